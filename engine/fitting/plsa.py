@@ -101,7 +101,9 @@ def pose(corpus: Corpus, settings: Settings) -> Problem:
     scale = 1 / counts.data.mean()  # changes no estimate, and keeps any weights within float32
 
     def entries(part: sparse.csr_array) -> Entries:
-        return Entries.of(weigh(with_values(part, part.data * scale), False, idf))
+        weights = weigh(with_values(part, part.data * scale), False, idf)
+        # The table that the kernel jumps about should be the smaller, to stay in the cache.
+        return Entries.of(weights, by_word=corpus.n_documents < corpus.n_words)
 
     problem = Problem(
         int(settings.n_topics), settings.iterations, settings.threads, corpus.muted, entries(counts)
@@ -117,7 +119,7 @@ def pose(corpus: Corpus, settings: Settings) -> Problem:
 
 def round_length(problem: Problem) -> int:
     """Iterations in one task. The result does not depend on it."""
-    work = len(problem.everything.words) * padded(problem.n_topics)
+    work = len(problem.everything.weights) * padded(problem.n_topics)
     return min(max(ROUND_WORK // work, 1), LONGEST_ROUND)
 
 

@@ -99,7 +99,8 @@ class Chain:
         part = (thread + turn) % problem.threads
         return Block(
             documents=problem.document_bounds[part, thread],
-            words=(int(problem.word_bounds[part]), int(problem.word_bounds[part + 1])),
+            firsts=problem.token_bounds[part],
+            lasts=problem.token_bounds[part + 1],
             topics=self.topics,
             word_topic=self.word_topic,
             sizes=pad_columns(self.sizes, np.int32),  # on cache lines that no other thread writes

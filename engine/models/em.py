@@ -2,11 +2,12 @@
 
 Tables are float32 with topics along the padded last axis: θ is (D, K) and φ is (V, K). With
 r = n_dw / Σ_k θ_dk φ_wk, the expected counts are θ_dk Σ_w r φ_wk and φ_wk Σ_d r θ_dk, so one visit
-to each non-zero count does the work of both the E and the M step.
+to each non-zero count does the work of both the E and the M step. That is symmetric in documents
+and words, so the kernel walks through an outer table in order, and jumps about an inner one.
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
@@ -14,63 +15,97 @@ from scipy import sparse
 
 from engine.base.arrays import Floats, Ints
 from engine.models.vectors import (
+    KERNEL,
     LANES,
+    add_wide,
+    aligned_empty,
     aligned_zeros,
     exp,
+    four_totals,
+    lane,
     load,
     log,
     maximum,
     pad_columns,
     prefetch,
+    read,
     splat,
     store,
     total,
 )
 
+T = TypeVar("T")
+
 # EM drives most probabilities towards zero, and arithmetic on denormal floats is many times
 # slower. The product of two floors is still a normal float.
 FLOOR = 1e-15
 GROUP = 4  # counts worked on at once, so that their sums overlap in the processor
-AHEAD = 2 * GROUP  # how far ahead the words' rows are fetched
+AHEAD = 2 * GROUP  # how far ahead the inner rows are fetched
+LOGS_AT_ONCE = 1024
 NO_TABLE = np.zeros((0, LANES), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Entries:
-    """Non-zero weights by document, each filled up with zero weights to whole groups."""
+    """Non-zero weights in runs, each filled up with zero weights to whole groups."""
 
-    starts: Ints  # (D + 1,)
-    words: Ints
+    starts: Ints  # (outer rows + 1,)
+    inner_rows: Ints
     weights: Floats
+    by_word: bool  # a run is a word's documents, not a document's words
+    n_documents: int
+    word_weights: Floats  # (V,)
     total: float
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array) -> "Entries":
-        lengths = np.diff(matrix.indptr)
+    def of(cls, matrix: sparse.csr_array, *, by_word: bool = False) -> "Entries":
+        runs = matrix.tocsc() if by_word else matrix
+        lengths = np.diff(runs.indptr)
         filling = -lengths % GROUP
         starts = np.concatenate([[0], np.cumsum(lengths + filling, dtype=np.int64)])
         # A vector's worth more at the very end, since the kernel looks ahead.
-        ends = np.concatenate([np.repeat(matrix.indptr[1:], filling), [matrix.nnz] * LANES])
-        words = np.insert(matrix.indices.astype(np.int32, copy=False), ends, 0)
-        weights = np.insert(matrix.data.astype(np.float32, copy=False), ends, 0)
-        return cls(starts, words, weights, float(weights.sum(dtype=np.float64)))
+        ends = np.concatenate([np.repeat(runs.indptr[1:], filling), [runs.nnz] * LANES])
+        rows = np.insert(runs.indices.astype(np.int32, copy=False), ends, 0)
+        weights = np.insert(runs.data.astype(np.float32, copy=False), ends, 0)
+        sums = matrix.sum(axis=0, dtype=np.float64)
+        return cls(starts, rows, weights, by_word, matrix.shape[0], sums, float(sums.sum()))
+
+    def turned(self, first: T, second: T) -> tuple[T, T]:
+        """(documents', words') as (outer, inner), and back again."""
+        return (second, first) if self.by_word else (first, second)
 
 
 def log_likelihood(entries: Entries, theta: Floats, phi: Floats, smoothing: float = 0.0) -> float:
     """Σ n_dw log(Σ_k θ_dk φ_wk + smoothing)."""
-    words, weights = entries.words, entries.weights
-    return _visit(entries.starts, words, weights, theta, phi, smoothing, NO_TABLE, NO_TABLE)
+    return _run(entries, 0, *entries.turned(theta, phi), NO_TABLE, NO_TABLE, smoothing)
 
 
-def expect(
-    entries: Entries, first: int, theta: Floats, phi: Floats, with_words: bool = True
-) -> tuple[Floats, Floats, float]:
-    """For the documents from `first` on that `theta` holds: Σ_w r φ, Σ_d r θ and the likelihood."""
-    by_document = aligned_zeros(theta.shape)
-    by_word = aligned_zeros(phi.shape) if with_words else NO_TABLE
-    starts, words, weights = entries.starts[first:], entries.words, entries.weights
-    likelihood = _visit(starts, words, weights, theta, phi, 0.0, by_document, by_word)
-    return by_document, by_word, likelihood
+def expect(entries: Entries, piece: tuple[int, Floats, Floats]) -> tuple[Floats, Floats, float]:
+    """Both tables' sums and the likelihood, for (first row, those outer rows, the inner table)."""
+    first, outer, inner = piece
+    sums = aligned_empty(outer.shape), aligned_zeros(inner.shape)
+    return *sums, _run(entries, first, outer, inner, *sums)
+
+
+def expect_documents(entries: Entries, theta: Floats, phi: Floats) -> Floats:
+    """Σ_w r φ alone."""
+    sums = aligned_zeros(theta.shape)
+    _run(entries, 0, *entries.turned(theta, phi), *entries.turned(sums, NO_TABLE))
+    return sums
+
+
+def _run(
+    entries: Entries,
+    first: int,
+    outer: Floats,
+    inner: Floats,
+    outer_sums: Floats,
+    inner_sums: Floats,
+    smoothing: float = 0.0,
+) -> float:
+    found = np.empty(LOGS_AT_ONCE + len(inner) + GROUP + LANES, np.float32)
+    runs = entries.starts[first:], entries.inner_rows, entries.weights
+    return _visit(*runs, outer, inner, outer_sums, inner_sums, found, smoothing)
 
 
 def maximise_documents(by_document: Floats, theta: Floats, n_topics: int) -> Floats:
@@ -100,39 +135,37 @@ def _per_topic(value: float, n_topics: int) -> Floats:
     return pad_columns(np.full(n_topics, value))
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@njit(**KERNEL)
 def _visit(
     starts: Ints,
-    words: Ints,
+    inner_rows: Ints,
     weights: Floats,
-    theta: Floats,
-    phi: Floats,
+    outer: Floats,
+    inner: Floats,
+    outer_sums: Floats,
+    inner_sums: Floats,
+    found: Floats,
     smoothing: float,
-    by_document: Floats,
-    by_word: Floats,
 ) -> float:
-    """Return the log-likelihood, and add to whichever of the two sums is not empty."""
-    width = theta.shape[1]
-    found = np.empty(len(phi) + GROUP + LANES, np.float32)  # one document's Σ_k θφ
-    likelihood = 0.0
-    for document in range(len(theta)):
-        row, first, end = document * width, starts[document], starts[document + 1]
-        for at in range(first, end, GROUP):
-            rows, coming = _rows(words, at, width), _rows(words, at + AHEAD, width)
-            p = _dot(theta, row, phi, rows, coming)
-            i = at - first
-            found[i], found[i + 1], found[i + 2], found[i + 3] = p
-            ratios = (
-                splat(weights[at] / p[0]),
-                splat(weights[at + 1] / p[1]),
-                splat(weights[at + 2] / p[2]),
-                splat(weights[at + 3] / p[3]),
-            )
-            if len(by_document):
-                _gather(by_document, row, phi, rows, ratios)
-            if len(by_word):
-                _scatter(by_word, rows, theta, row, ratios, coming)
-        likelihood += _sum_logs(found, weights, first, end - first, smoothing)
+    """Return the log-likelihood. Unless empty, `outer_sums` is set and `inner_sums` added to."""
+    width, likelihood, logged = outer.shape[1], 0.0, starts[0]
+    for run in range(len(outer)):
+        row, end = run * width, starts[run + 1]
+        for k in range(0, width if len(outer_sums) else 0, LANES):
+            store(outer_sums, row + k, splat(0))
+        for at in range(starts[run], end, GROUP):
+            rows, coming = _rows(inner_rows, at, width), _rows(inner_rows, at + AHEAD, width)
+            chances = _dot(outer, row, inner, rows, coming)
+            store(found, at - logged, chances)  # kept until their logarithms fill many vectors
+            ratio = load(weights, at) / chances
+            ratios = lane(ratio, 0), lane(ratio, 1), lane(ratio, 2), lane(ratio, 3)
+            if len(outer_sums):
+                _gather(outer_sums, row, inner, rows, ratios)
+            if len(inner_sums):
+                _scatter(inner_sums, rows, outer, row, ratios, coming)
+        if end - logged >= LOGS_AT_ONCE or run == len(outer) - 1:
+            likelihood += _sum_logs(found, weights, logged, end - logged, smoothing)
+            logged = end
     return likelihood
 
 
@@ -140,8 +173,9 @@ Four = tuple[Any, Any, Any, Any]  # one value for each count of a group
 
 
 @njit(inline="always")
-def _rows(words: Ints, at: int, width: int) -> Four:
-    return words[at] * width, words[at + 1] * width, words[at + 2] * width, words[at + 3] * width
+def _rows(rows: Ints, at: int, width: int) -> Four:
+    a, b, c, d = read(rows, at), read(rows, at + 1), read(rows, at + 2), read(rows, at + 3)
+    return a * width, b * width, c * width, d * width
 
 
 @njit(inline="always")
@@ -153,49 +187,47 @@ def _fetch(table: Floats, rows: Four, k: int) -> None:
 
 
 @njit(inline="always")
-def _dot(theta: Floats, row: int, phi: Floats, rows: Four, coming: Four) -> Four:
-    a = b = c = d = splat(np.float32(0))
-    for k in range(0, theta.shape[1], LANES):
-        shares = load(theta, row + k)
-        a += shares * load(phi, rows[0] + k)
-        b += shares * load(phi, rows[1] + k)
-        c += shares * load(phi, rows[2] + k)
-        d += shares * load(phi, rows[3] + k)
-        _fetch(phi, coming, k)
-    return total(a), total(b), total(c), total(d)
+def _dot(outer: Floats, row: int, inner: Floats, rows: Four, coming: Four) -> Any:
+    a = b = c = d = splat(0)
+    for k in range(0, outer.shape[1], LANES):
+        own = load(outer, row + k)
+        a += own * load(inner, rows[0] + k)
+        b += own * load(inner, rows[1] + k)
+        c += own * load(inner, rows[2] + k)
+        d += own * load(inner, rows[3] + k)
+        _fetch(inner, coming, k)
+    return four_totals(a, b, c, d)
 
 
 @njit(inline="always")
-def _gather(by_document: Floats, row: int, phi: Floats, rows: Four, ratios: Four) -> None:
-    for k in range(0, phi.shape[1], LANES):
-        gained = ratios[0] * load(phi, rows[0] + k) + ratios[1] * load(phi, rows[1] + k)
-        gained += ratios[2] * load(phi, rows[2] + k) + ratios[3] * load(phi, rows[3] + k)
-        store(by_document, row + k, load(by_document, row + k) + gained)
+def _gather(sums: Floats, row: int, inner: Floats, rows: Four, ratios: Four) -> None:
+    for k in range(0, inner.shape[1], LANES):
+        gained = ratios[0] * load(inner, rows[0] + k) + ratios[1] * load(inner, rows[1] + k)
+        gained += ratios[2] * load(inner, rows[2] + k) + ratios[3] * load(inner, rows[3] + k)
+        store(sums, row + k, load(sums, row + k) + gained)
 
 
 @njit(inline="always")
-def _scatter(
-    by_word: Floats, rows: Four, theta: Floats, row: int, ratios: Four, coming: Four
-) -> None:
-    for k in range(0, theta.shape[1], LANES):
-        shares = load(theta, row + k)
-        store(by_word, rows[0] + k, load(by_word, rows[0] + k) + ratios[0] * shares)
-        store(by_word, rows[1] + k, load(by_word, rows[1] + k) + ratios[1] * shares)
-        store(by_word, rows[2] + k, load(by_word, rows[2] + k) + ratios[2] * shares)
-        store(by_word, rows[3] + k, load(by_word, rows[3] + k) + ratios[3] * shares)
-        _fetch(by_word, coming, k)
+def _scatter(sums: Floats, rows: Four, outer: Floats, row: int, ratios: Four, coming: Four) -> None:
+    for k in range(0, outer.shape[1], LANES):
+        own = load(outer, row + k)
+        store(sums, rows[0] + k, load(sums, rows[0] + k) + ratios[0] * own)
+        store(sums, rows[1] + k, load(sums, rows[1] + k) + ratios[1] * own)
+        store(sums, rows[2] + k, load(sums, rows[2] + k) + ratios[2] * own)
+        store(sums, rows[3] + k, load(sums, rows[3] + k) + ratios[3] * own)
+        _fetch(sums, coming, k)
 
 
 @njit(inline="always")
 def _sum_logs(found: Floats, weights: Floats, first: int, size: int, smoothing: float) -> float:
     added, terms = splat(np.float32(smoothing)), splat(np.float32(0))
-    store(found, size, splat(np.float32(1)) - added)  # log 1: the next document's weights drop out
+    store(found, size, splat(np.float32(1)) - added)  # log 1: the next run's weights drop out
     for i in range(0, size, LANES):
         terms += load(weights, first + i) * log(load(found, i) + added)
     return total(terms)
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@njit(**KERNEL)
 def _normalise_rows(sums: Floats, theta: Floats, floors: Floats, sizes: Floats) -> None:
     width = theta.shape[1]
     for document in range(len(theta)):
@@ -204,15 +236,14 @@ def _normalise_rows(sums: Floats, theta: Floats, floors: Floats, sizes: Floats) 
             # With the floor added, a document without words gets equal shares.
             counts = load(sums, row + k) * load(theta, row + k) + load(floors, k)
             store(sums, row + k, counts)
+            add_wide(sizes, k, counts, 1.0)
             length += counts
-        for k in range(width):
-            sizes[k] += sums[document, k]
         scale = splat(np.float32(1) / total(length))
         for k in range(0, width, LANES):
             store(sums, row + k, maximum(load(sums, row + k) * scale, load(floors, k)))
 
 
-@njit(nogil=True, cache=True)
+@njit(**KERNEL)
 def _scale_columns(sums: Floats, phi: Floats, scales: Floats, floors: Floats) -> None:
     width = phi.shape[1]
     for row in range(0, phi.size, width):
@@ -221,7 +252,7 @@ def _scale_columns(sums: Floats, phi: Floats, scales: Floats, floors: Floats) ->
             store(sums, row + k, maximum(counts * load(scales, k), load(floors, k)))
 
 
-@njit(nogil=True, cache=True)
+@njit(**KERNEL)
 def _raise(table: Floats, power: float, in_use: Floats, raised: Floats) -> None:
     width, powers = table.shape[1], splat(np.float32(power))
     for row in range(0, table.size, width):

@@ -29,10 +29,10 @@ def fold_in(weights: sparse.csr_array, topic_word: Floats, power: float) -> Floa
 
 
 def infer(entries: em.Entries, phi: Floats, n_topics: int, power: float) -> Floats:
-    theta, phi = equal_shares(len(entries.starts) - 1, n_topics), em.temper(phi, power, n_topics)
+    theta, phi = equal_shares(entries.n_documents, n_topics), em.temper(phi, power, n_topics)
     for _step in range(FOLD_IN_ITERATIONS):
         tempered = em.temper(theta, power, n_topics)
-        theta = em.expect(entries, 0, tempered, phi, with_words=False)[0]
+        theta = em.expect_documents(entries, tempered, phi)
         em.maximise_documents(theta, tempered, n_topics)
     return theta
 

@@ -35,6 +35,7 @@ from engine.models.vectors import (
 
 SQUARE = LANES * LANES
 IDLE = -1  # the token of a slot that has run out of documents
+NEVER = 2**62
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,8 @@ class Block:
     """The tokens that some documents have of some words, and all it takes to resample them."""
 
     documents: Ints  # (slots + 1,) slot s works through documents[s] to documents[s + 1]
-    words: tuple[int, int]  # from, to
+    firsts: Ints  # (D,) where each document's tokens of those words begin
+    lasts: Ints  # (D,) and end
     topics: Ints  # (N,) uint16
     word_topic: Ints  # (V, padded K)
     sizes: Ints  # (padded K,) int32; no other block shares it
@@ -57,7 +59,8 @@ class Bench(NamedTuple):
 
     words: Ints
     starts: Ints
-    word_range: tuple[int, int]
+    firsts: Ints
+    lasts: Ints
     topics: Ints
     word_topic: Ints
     sizes: Ints
@@ -86,7 +89,8 @@ def lay_out(tokens: Tokens, block: Block) -> Bench:
     return Bench(
         words=tokens.words,
         starts=tokens.starts,
-        word_range=block.words,
+        firsts=block.firsts,
+        lasts=block.lasts,
         topics=block.topics,
         word_topic=block.word_topic,
         sizes=block.sizes,
@@ -116,46 +120,55 @@ def sweep(tokens: Tokens, block: Block) -> int:
 @njit(**KERNEL)
 def resample(bench: Bench, tilt: Tilt) -> int:
     changed = 0
-    while _take_out(bench, tilt):
-        if len(tilt.eta):
-            find_factors(tilt, bench.chosen, bench.left)
-        _weigh(bench, tilt)
-        _draw(bench)
-        changed += _put_back(bench)
-    return changed
+    while True:  # a call in the loop's test would be inlined twice
+        rounds = _refill(bench, tilt)
+        if rounds == NEVER:
+            return changed
+        for _round in range(rounds):
+            _take_out(bench)
+            if len(tilt.eta):
+                find_factors(tilt, bench.chosen, bench.left)
+            _weigh(bench, tilt)
+            _draw(bench)
+            changed += _put_back(bench)
 
 
 @njit(inline="always")
-def _take_out(bench: Bench, tilt: Tilt) -> bool:
-    """Take each slot's next token out of the counts. False when none has one."""
-    n_columns, busy = len(bench.sizes), False
+def _refill(bench: Bench, tilt: Tilt) -> int:
+    """Replace finished documents. Gives the rounds until the next one ends, or NEVER."""
+    rounds = NEVER
     for slot in range(len(bench.token)):
         if read(bench.token, slot) == read(bench.last_token, slot):
             _open_document(bench, tilt, slot)
         token = read(bench.token, slot)
+        rounds = min(rounds, NEVER if token == IDLE else read(bench.last_token, slot) - token)
+    return rounds
+
+
+@njit(inline="always")
+def _take_out(bench: Bench) -> None:
+    """Take each slot's next token out of the counts."""
+    n_columns = len(bench.sizes)
+    for slot in range(len(bench.token)):
+        token = read(bench.token, slot)
         if token != IDLE:
-            busy = True
-            write(bench.row, slot, read(bench.words, token) * n_columns)
+            row, topic = read(bench.words, token) * n_columns, read(bench.topics, token)
             write(bench.next_row, slot, read(bench.words, token + 1) * n_columns)
+            write(bench.row, slot, row)
+            write(bench.left, slot, topic)
             prefetch(bench.words, token + 64)  # sixteen streams are too many for the hardware
             prefetch(bench.topics, token + 512)
-            write(bench.left, slot, read(bench.topics, token))
-            _recount(bench, slot, read(bench.topics, token), -1)
-    return busy
+            _recount(bench, slot, row, topic, -1)
 
 
 @njit(inline="always")
 def _open_document(bench: Bench, tilt: Tilt, slot: int) -> None:
     """Move on to the slot's next document that has tokens in the block, and count its topics."""
-    (low, high), n_columns = bench.word_range, len(bench.sizes)
+    n_columns = len(bench.sizes)
     document, first, last = read(bench.next_document, slot) - 1, 0, 0
     while first == last and document + 1 < read(bench.last_document, slot):
         document += 1
-        first, last = read(bench.starts, document), read(bench.starts, document + 1)
-        while low and first < last and read(bench.words, first) < low:
-            first += 1
-        while high < len(bench.word_topic) and first < last and read(bench.words, last - 1) >= high:
-            last -= 1
+        first, last = read(bench.firsts, document), read(bench.lasts, document)
     write(bench.next_document, slot, document + 1)
     write(bench.token, slot, first if first < last else IDLE)
     write(bench.last_token, slot, last)
@@ -222,12 +235,12 @@ def _put_back(bench: Bench) -> int:
             changed += topic != read(bench.left, slot)
             write(bench.topics, token, topic)
             write(bench.token, slot, token + 1)
-            _recount(bench, slot, topic, 1)
+            _recount(bench, slot, read(bench.row, slot), topic, 1)
     return changed
 
 
 @njit(inline="always")
-def _recount(bench: Bench, slot: int, topic: int, change: int) -> None:
-    add(bench.word_topic, read(bench.row, slot) + topic, change)
+def _recount(bench: Bench, slot: int, row: int, topic: int, change: int) -> None:
+    add(bench.word_topic, row + topic, change)
     add(bench.doc_topic, slot * len(bench.sizes) + topic, change)
     add(bench.sizes, topic, change)

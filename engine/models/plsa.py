@@ -27,7 +27,7 @@ class Problem:
 
     n_topics: int
     iterations: int | None
-    parts: int  # runs of documents whose E steps are separate tasks
+    parts: int  # of an E step, which are separate tasks
     muted: Flags
     everything: em.Entries
     training: em.Entries | None = None
@@ -37,12 +37,7 @@ class Problem:
     def word_shares(self) -> Floats:
         """(V, 1) each word's share of what a restart first sees."""
         entries = self.training or self.everything
-        weights = np.bincount(entries.words, entries.weights, len(self.muted))
-        return (weights / entries.total)[:, None]
-
-    @property
-    def n_documents(self) -> int:
-        return len(self.everything.starts) - 1
+        return (entries.word_weights / entries.total)[:, None]
 
     def held_out_score(self, theta: Floats, phi: Floats) -> float:
         assert self.held_out is not None
@@ -67,7 +62,7 @@ class Restart:
         if phi is None:
             noise = np.random.default_rng(seed).random((len(problem.muted), n_topics))
             self.phi = as_table(problem.word_shares * noise)
-            self.theta = equal_shares(problem.n_documents, n_topics)
+            self.theta = equal_shares(problem.everything.n_documents, n_topics)
         else:
             self.phi = as_table(phi)
             self.theta = infer(problem.training or problem.everything, self.phi, n_topics, 1.0)
@@ -132,12 +127,13 @@ class Restart:
         theta = em.temper(self.theta, self.power, self.n_topics)
         phi = em.temper(self.phi, self.power, self.n_topics)
         cuts = np.searchsorted(entries.starts, np.arange(parts) * entries.starts[-1] // parts)
-        pieces = [(a, theta[a:b], phi) for a, b in pairwise([*cuts.tolist(), len(theta)])]
-        by_document, by_word, likelihoods = zip(*spread(_expect, entries, pieces), strict=True)
-        self.theta = by_document[0] if parts == 1 else np.concatenate(by_document)
-        self.phi = by_word[0]
-        for more in by_word[1:]:
-            self.phi += more
+        outer, inner = entries.turned(theta, phi)
+        pieces = [(a, outer[a:b], inner) for a, b in pairwise([*cuts.tolist(), len(outer)])]
+        outers, inners, likelihoods = zip(*spread(em.expect, entries, pieces), strict=True)
+        outer, inner = outers[0] if parts == 1 else np.concatenate(outers), inners[0]
+        for more in inners[1:]:
+            inner += more
+        self.theta, self.phi = entries.turned(outer, inner)
         sizes = em.maximise_documents(self.theta, theta, self.n_topics)
         em.maximise_words(self.phi, phi, sizes)
         self.shares = sizes / sizes.sum()
@@ -153,7 +149,3 @@ class Restart:
         if schedule.finished:
             (self.theta, self.phi), self.power = self.best, schedule.best_power
             self.schedule, self.burn_in, self.best = None, self.step, []
-
-
-def _expect(entries: em.Entries, piece: tuple[int, Floats, Floats]) -> tuple[Floats, Floats, float]:
-    return em.expect(entries, *piece)

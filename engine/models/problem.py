@@ -49,21 +49,22 @@ class Problem:
 
         A turn lasts as long as its longest run, so the runs are even in the tokens of that range.
         """
-        starts, words = self.tokens.starts, self.tokens.words
-        if self.threads == 1:
-            return _even_cuts(starts, self.width)[None, None]
-        shares, bounds = list(pairwise(_even_cuts(starts, self.threads))), []
-        for low, high in pairwise(self.word_bounds):
-            before = np.append(False, (words >= low) & (words < high)).cumsum(dtype=np.int32)[
-                starts
-            ]
+        shares, bounds = list(pairwise(_even_cuts(self.tokens.starts, self.threads))), []
+        for lengths in np.diff(self.token_bounds, axis=0):
+            before = np.append(0, lengths).cumsum()
             bounds.append([a + _even_cuts(before[a : b + 1], self.width) for a, b in shares])
         return np.array(bounds)
 
     @cached_property
-    def word_bounds(self) -> Ints:
-        """Cuts the vocabulary into a range for each thread, even in tokens."""
-        return _even_cuts(np.append(0, self.tokens.frequencies.cumsum()), self.threads)
+    def token_bounds(self) -> Ints:
+        """(threads + 1, D): cuts each document where the threads' ranges of words meet."""
+        starts, words = self.tokens.starts, self.tokens.words
+        ranges = _even_cuts(np.append(0, self.tokens.frequencies.cumsum()), self.threads)
+        bounds = [starts[:-1]]
+        for word in ranges[1:-1]:
+            earlier = np.append(False, words < word).cumsum(dtype=np.int32)
+            bounds.append(starts[:-1] + np.diff(earlier[starts]))
+        return np.array([*bounds, starts[1:]])
 
     def random_topics(self, rng: np.random.Generator) -> Ints:
         """Any topic for each token, except as its document's class or seed words suggest."""

@@ -12,7 +12,7 @@ from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 LANES = 16
-INT = ir.IntType(32)
+INT, INDEX = ir.IntType(32), cgutils.intp_t
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
 INTS = ir.VectorType(INT, LANES)
 Code = Any  # a value of the LLVM program being written
@@ -50,10 +50,23 @@ for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truedi
     _define_operator(getattr(operator, "i" + _name), _instruction)
 
 
-def defined(signature: Any, emit: Callable[..., Code]) -> tuple[Any, Any]:
-    """What `intrinsic` expects. `emit(builder, *arguments)` gets an array as its data pointer."""
+def defined(
+    signature: Any, emit: Callable[..., Code], reach: int | Callable[..., Code] = 0
+) -> tuple[Any, Any]:
+    """What `intrinsic` expects. `emit(builder, *arguments)` gets an array as its data pointer.
+
+    If the arguments begin with an array and a start, `reach` is how many values are touched from
+    there on, or works that out from the third argument.
+    """
 
     def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Code:
+        if reach and context.enable_boundscheck:
+            size = context.make_array(signature.args[0])(context, builder, values[0]).nitems
+            count = reach(builder, values[2]) if callable(reach) else INDEX(reach)
+            last = builder.add(values[1], builder.sub(count, INDEX(1)))
+            before = builder.icmp_signed("<", values[1], INDEX(0))
+            with builder.if_then(builder.or_(before, builder.icmp_signed(">=", last, size))):
+                context.call_conv.return_user_exc(builder, IndexError, ("out of bounds",))
         arguments = [
             context.make_array(kind)(context, builder, value).data
             if isinstance(kind, types.Array)
@@ -97,6 +110,10 @@ def reduce(builder: Any, vector: Code, combine: Callable[[Code, Code], Code]) ->
     for step in (8, 4, 2, 1):
         vector = combine(vector, shuffle(builder, vector, vector, [i ^ step for i in range(LANES)]))
     return builder.extract_element(vector, INT(0))
+
+
+def top(builder: Any, vector: Code) -> Code:
+    return reduce(builder, vector, lambda first, second: larger(builder, first, second))
 
 
 def polynomial(builder: Any, x: Code, coefficients: tuple[float, ...]) -> Code:

@@ -1,8 +1,8 @@
 """Sixteen float32 lanes as one value inside compiled kernels, and what can be done with them.
 
 LLVM lowers these generic vectors to AVX-512, AVX2, NEON or plain code by itself. Vectors take
-`+ - * /`. Arrays must be C-contiguous and are addressed as if flat, with no bounds check: row `r`
-of a (R, padded(K)) table starts at `r * padded(K)`.
+`+ - * /`. Arrays must be C-contiguous and are addressed as if flat: row `r` of a (R, padded(K))
+table starts at `r * padded(K)`. Bounds are checked only when numba's own checking is on.
 
 numba's cache does not notice edits to this file: delete `__pycache__` after changing it.
 """
@@ -17,6 +17,7 @@ from numba.core import cgutils
 
 from engine.models.vector_type import (
     FLOATS,
+    INDEX,
     INT,
     INTS,
     LANES,
@@ -34,6 +35,7 @@ from engine.models.vector_type import (
     primitive,
     reduce,
     shuffle,
+    top,
 )
 
 CACHE_LINE = 64  # bytes
@@ -47,12 +49,16 @@ def padded(n: int) -> int:
     return -(-n // LANES) * LANES
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: Any = np.float32) -> Any:
-    """Zeros that start on a cache line, so that no vector straddles two."""
+def aligned_empty(shape: tuple[int, ...], dtype: Any = np.float32, make: Any = np.empty) -> Any:
+    """An array that starts on a cache line, so that no vector straddles two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + CACHE_LINE, np.uint8)
+    raw = make(size + CACHE_LINE, np.uint8)
     skip = -raw.ctypes.data % CACHE_LINE
     return raw[skip : skip + size].view(dtype).reshape(shape)
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: Any = np.float32) -> Any:
+    return aligned_empty(shape, dtype, np.zeros)
 
 
 def pad_columns(table: Any, dtype: Any = np.float32) -> Any:
@@ -72,7 +78,7 @@ def load(_typing: Any, array: Any, _start: Any) -> Any:
             return values
         return builder.sitofp(builder.zext(values, INTS), FLOATS)
 
-    return defined(VECTOR(array, types.intp), emit) if array.layout == "C" else None
+    return defined(VECTOR(array, types.intp), emit, LANES) if array.layout == "C" else None
 
 
 @primitive
@@ -85,7 +91,10 @@ def load_first(_typing: Any, array: Any, _start: Any, _count: Any) -> Any:
             builder, "llvm.masked.load.v16f32.p0", FLOATS, place, INT(4), wanted, constant(0)
         )
 
-    return defined(VECTOR(array, types.intp, types.intp), emit)
+    def reach(builder: Any, count: Code) -> Code:
+        return builder.select(builder.icmp_signed("<", count, INDEX(LANES)), count, INDEX(LANES))
+
+    return defined(VECTOR(array, types.intp, types.intp), emit, reach)
 
 
 @primitive
@@ -97,7 +106,7 @@ def store(_typing: Any, array: Any, _start: Any, _vector: Any) -> Any:
         builder.store(values, address(builder, data, start), align=1)
 
     fits = array.layout == "C" and array.dtype in (types.float32, types.int32)
-    return defined(types.void(array, types.intp, VECTOR), emit) if fits else None
+    return defined(types.void(array, types.intp, VECTOR), emit, LANES) if fits else None
 
 
 @primitive
@@ -110,7 +119,7 @@ def add_wide(_typing: Any, array: Any, _start: Any, _vector: Any, _scale: Any) -
         builder.store(call(builder, "llvm.fmuladd.v16f64", scales.type, *terms), place, align=1)
 
     signature = types.void(array, types.intp, VECTOR, types.float64)
-    return defined(signature, emit) if array.dtype == types.float64 else None
+    return defined(signature, emit, LANES) if array.dtype == types.float64 else None
 
 
 @primitive
@@ -137,13 +146,37 @@ def total(_typing: Any, _vector: Any) -> Any:
 
 
 @primitive
+def four_totals(_typing: Any, _a: Any, _b: Any, _c: Any, _d: Any) -> Any:
+    """The sums of four vectors, in lanes 0 to 3 and repeated: far quicker than four of `total`."""
+
+    def emit(builder: Any, a: Code, b: Code, c: Code, d: Code) -> Code:
+        def fold(first: Code, second: Code, step: int) -> Code:
+            own = [i + LANES if i & step else i for i in range(LANES)]
+            orders = own, [i ^ step for i in own]
+            return builder.fadd(*(shuffle(builder, first, second, order) for order in orders))
+
+        sums = fold(fold(a, b, 1), fold(c, d, 1), 2)
+        for step in (4, 8):
+            sums = fold(sums, sums, step)
+        return sums
+
+    return defined(VECTOR(VECTOR, VECTOR, VECTOR, VECTOR), emit)
+
+
+@primitive
+def lane(_typing: Any, _vector: Any, _index: Any) -> Any:
+    """One lane's value in every lane."""
+
+    def emit(builder: Any, vector: Code, index: Code) -> Code:
+        return broadcast(builder, builder.extract_element(vector, index))
+
+    return defined(VECTOR(VECTOR, types.intp), emit)
+
+
+@primitive
 def largest(_typing: Any, _vector: Any) -> Any:
     """The largest of the lanes."""
-
-    def emit(builder: Any, vector: Code) -> Code:
-        return reduce(builder, vector, lambda first, second: larger(builder, first, second))
-
-    return defined(types.float32(VECTOR), emit)
+    return defined(types.float32(VECTOR), top)
 
 
 @primitive
@@ -188,7 +221,10 @@ def gather(_typing: Any, array: Any, _start: Any, _offsets: Any) -> Any:
             result = builder.insert_element(result, builder.load(builder.gep(data, [offset])), i)
         return result
 
-    return defined(VECTOR(array, types.intp, VECTOR), emit)
+    def reach(builder: Any, offsets: Code) -> Code:
+        return builder.add(builder.fptoui(top(builder, offsets), INDEX), INDEX(1))
+
+    return defined(VECTOR(array, types.intp, VECTOR), emit, reach)
 
 
 @primitive
@@ -207,7 +243,7 @@ def transpose(_typing: Any, array: Any, _start: Any, out: Any) -> Any:
         for row, first in zip(rows, starts, strict=True):
             builder.store(row, address(builder, target, first), align=1)
 
-    return defined(types.void(array, types.intp, out), emit)
+    return defined(types.void(array, types.intp, out), emit, LANES * LANES)
 
 
 @primitive
@@ -277,14 +313,14 @@ def uniform(_typing: Any, state: Any) -> Any:
 @primitive
 def read(_typing: Any, array: Any, _index: Any) -> Any:
     """One value of a flat array, without the test for a negative index that numba would add."""
-    return defined(array.dtype(array, types.intp), lambda b, data, i: b.load(b.gep(data, [i])))
+    return defined(array.dtype(array, types.intp), lambda b, data, i: b.load(b.gep(data, [i])), 1)
 
 
 @primitive
 def write(_typing: Any, array: Any, _index: Any, _value: Any) -> Any:
     """The counterpart of `read`."""
     signature = types.void(array, types.intp, array.dtype)
-    return defined(signature, lambda b, data, i, value: b.store(value, b.gep(data, [i])))
+    return defined(signature, lambda b, data, i, value: b.store(value, b.gep(data, [i])), 1)
 
 
 @primitive
@@ -295,4 +331,4 @@ def add(_typing: Any, array: Any, _index: Any, _change: Any) -> Any:
         place = builder.gep(data, [index])
         builder.store(builder.add(builder.load(place), change), place)
 
-    return defined(types.void(array, types.intp, array.dtype), emit)
+    return defined(types.void(array, types.intp, array.dtype), emit, 1)

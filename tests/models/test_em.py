@@ -5,6 +5,7 @@ from scipy import sparse
 from engine.models import em
 from engine.models.plsa import Problem, Restart
 from engine.models.tempering import COOLING, Schedule
+from engine.models.vectors import pad_columns
 
 
 def obvious_step(counts, theta, phi, power):
@@ -17,11 +18,12 @@ def obvious_step(counts, theta, phi, power):
 
 @pytest.mark.parametrize("n_topics", [2, 16, 17, 50])
 @pytest.mark.parametrize(("power", "parts"), [(1.0, 1), (0.8, 1), (1.0, 3), (0.8, 40)])
-def test_the_kernel_equals_its_obvious_twin(n_topics, power, parts):
+@pytest.mark.parametrize("by_word", [False, True])
+def test_the_kernel_equals_its_obvious_twin(n_topics, power, parts, by_word):
     rng = np.random.default_rng(n_topics)
     density = np.linspace(0, 1, 25)[:, None]  # from an empty document to one with every word
     counts = rng.uniform(0.1, 5, (25, 37)) * (rng.random((25, 37)) < density)
-    entries = em.Entries.of(sparse.csr_array(counts))
+    entries = em.Entries.of(sparse.csr_array(counts), by_word=by_word)
     problem = Problem(n_topics, 10, parts, np.zeros(37, bool), entries)
     restart = Restart(problem, (0, 0)).advance(problem, 2)
     restart.power = power
@@ -36,6 +38,19 @@ def test_the_kernel_equals_its_obvious_twin(n_topics, power, parts):
     assert restart.history.series["log_likelihood"][-1] == pytest.approx(likelihood, rel=1e-5)
     assert not restart.phi[:, n_topics:].any()
     assert not restart.theta[:, n_topics:].any()
+
+
+@pytest.mark.parametrize("by_word", [False, True])
+def test_long_runs_give_the_obvious_likelihood_and_sums(by_word):
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(1, (1500, 1700)) * (rng.random((1500, 1)) < 0.9)
+    theta, phi = rng.dirichlet(np.ones(5), 1500), rng.dirichlet(np.ones(1700), 5).T
+    entries = em.Entries.of(sparse.csr_array(counts), by_word=by_word)
+    tables, chances = (pad_columns(theta), pad_columns(phi)), theta @ phi.T
+    likelihood = (counts * np.log(chances + 1e-4)).sum()
+    assert em.log_likelihood(entries, *tables, 1e-4) == pytest.approx(likelihood, rel=1e-6)
+    sums = em.expect_documents(entries, *tables)[:, :5]
+    np.testing.assert_allclose(sums, counts / chances @ phi, rtol=1e-4)
 
 
 def test_no_product_of_probabilities_becomes_denormal():

@@ -78,3 +78,36 @@ def test_uniform_draws_are_even_and_independent():
     assert stats.kstest(draws.ravel(), "uniform").pvalue > 0.001
     correlations = np.corrcoef(np.hstack([draws[1:], draws[:-1]]).T)
     assert np.abs(correlations - np.eye(32)).max() < 0.015
+
+
+@njit
+def sum_four(table, out):
+    rows = v.load(table, 0), v.load(table, 16), v.load(table, 32), v.load(table, 48)
+    v.store(out, 0, v.four_totals(rows[0], rows[1], rows[2], rows[3]))
+    v.store(out, 16, v.lane(rows[1], 2))
+
+
+def test_four_totals_and_one_lane():
+    table, out = np.arange(64, dtype=np.float32).reshape(4, 16) ** 2, v.aligned_zeros((2, 16))
+    sum_four(table, out)
+    assert out.tolist() == [[*table.sum(axis=1)] * 4, [table[1, 2]] * 16]
+
+
+@njit(boundscheck=True)
+def touch(array, way, start):
+    if way == 0:
+        return v.total(v.load(array, start))
+    if way == 1:
+        return v.total(v.load_first(array, start, 5))
+    if way == 2:
+        return v.total(v.gather(array, start, v.splat(7)))
+    return v.read(array, start)
+
+
+@pytest.mark.parametrize(("way", "last_start"), [(0, 4), (1, 15), (2, 12), (3, 19)])
+def test_numbas_bounds_checking_covers_the_primitives(way, last_start):
+    array = np.ones(20, np.float32)
+    assert touch(array, way, last_start) >= 1
+    for start in (-1, last_start + 1):
+        with pytest.raises(IndexError):
+            touch(array, way, start)
