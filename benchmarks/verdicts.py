@@ -11,10 +11,10 @@ from engine.corpus.dataset import build_dataset
 from engine.corpus.reading import Source, read
 from engine.corpus.recipe import Recipe
 from engine.fitting import lda, medlda
+from engine.fitting.kinds import KINDS
 from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.fitting.train import labels_of
-from engine.fitting.trainers import MODEL_NAMES
 from engine.fitting.validation import hold_out
 
 TIMES = 5
@@ -47,7 +47,7 @@ def measure(sample: Sample) -> list[object]:
     before, after = holdout.perplexity(model), holdout.perplexity(longer)
     verdict = "settled" if all(settled_chains(model)) else "not yet"
     figures = [f"{before:,.0f}", f"{after:,.0f}", f"{1 - after / before:.1%}"]
-    return [sample.title, MODEL_NAMES[model.kind], sweeps, verdict, *figures]
+    return [sample.title, KINDS[model.kind].name, sweeps, verdict, *figures]
 
 
 def main() -> None:

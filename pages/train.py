@@ -8,22 +8,16 @@ import streamlit as st
 from engine.analysis.storage.register import Record
 from engine.analysis.workspace import Workspace, plan_of
 from engine.base import limits
-from engine.base.messages import N_, _
+from engine.base.messages import _
 from engine.corpus.columns import Columns, with_label
+from engine.fitting.kinds import KINDS
 from engine.fitting.settings import Settings
-from engine.fitting.trainers import MODEL_NAMES
 from pages.widgets import address
 from pages.widgets.expert_settings import expert_settings
 from pages.widgets.opened import open_record
 from pages.widgets.text import headline, show_problem
 from pages.widgets.training import train_button, watch_training
 from pages.widgets.waiting import when_ready
-
-MODELS = {
-    "lda": N_("The best all-round choice"),
-    "plsa": N_("The simplest, with no priors"),
-    "medlda": N_("Topics that also predict a label"),
-}
 
 
 def topic_count(settings: Settings, key: str) -> Settings:
@@ -58,17 +52,17 @@ def choose_and_train(space: Workspace, record: Record) -> None:
     choices, key = plan_of(record).choices, f"train-{record.id}"
     model = st.radio(
         _("Model"),
-        list(MODELS),
-        list(MODELS).index(choices.training.model),
-        format_func=MODEL_NAMES.__getitem__,
-        captions=[_(caption) for caption in MODELS.values()],
+        list(KINDS),
+        list(KINDS).index(choices.training.model),
+        format_func=lambda model: KINDS[model].name,
+        captions=[_(kind.purpose) for kind in KINDS.values()],
         horizontal=True,
         key=f"{key}-model",
     )
     columns = choices.columns
-    if model == "medlda":
+    if KINDS[model].learns_labels:
         columns = label_choice(reading.table, space.columns(plan_of(record), reading), key)
-    settings = topic_count(replace(choices.training, model=model), key)  # type: ignore[arg-type]
+    settings = topic_count(replace(choices.training, model=model), key)
     settings = expert_settings(settings, key)
     if space.owns(record) and (settings, columns) != (choices.training, choices.columns):
         space.revise(record, training=settings, columns=columns)
@@ -82,8 +76,10 @@ def main() -> None:
         st.session_state["watched"] = record.id
         watch_training(space, record)
         return
+    awaited = record.training or st.session_state.get("watched") == record.id
+    record = space.open(record.token)  # it may have finished since the page began
     # Not left to the progress timer: a tick that came just after its switch would undo it.
-    if record.result and st.session_state.get("watched") == record.id:
+    if awaited and record.result and not record.training:
         address.go("topics")
     if record.result:
         answer = _("Training again makes a new analysis, which inherits your names for the topics.")
@@ -92,8 +88,6 @@ def main() -> None:
     headline(_("Train"), answer)
     if job:
         show_problem(job.error)
-    elif record.training and not space.open(record.token).training:
-        address.go("topics")  # it finished just now
     elif record.training:
         st.warning(_("The last fit was interrupted. The documents are safe: train again."))
     choose_and_train(space, record)

@@ -34,7 +34,7 @@ class Choices:
 
     @property
     def recipe(self) -> Recipe:
-        return replace(self.words, for_prediction=self.training.model == "medlda")
+        return replace(self.words, for_prediction=self.training.learns_labels)
 
 
 @dataclass(frozen=True, kw_only=True)

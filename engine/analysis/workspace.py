@@ -180,7 +180,7 @@ class Workspace:
                 edits = inherited_edits(old, new, plan.warm)
                 self.store.register.start_edits(record.id, to_json(edits))
             finished = self.store.finish(record, result)
-            if plan.choices.training.model == "medlda" and not run.stopped:
+            if plan.choices.training.learns_labels and not run.stopped:
                 with suppress(TopicscopeError):  # with too many jobs, Margins asks again
                     self.evaluation(finished)
 

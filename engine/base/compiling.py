@@ -85,7 +85,3 @@ def wait_for(group: str, progress: Progress) -> None:
         stage = message("Compiling for this computer, the first time only: {n} s", n=seconds)
         progress(stage, finished / len(_compilers))
         time.sleep(0.05)
-
-
-def kernels_of(model: str) -> str:
-    return "em" if model == "plsa" else "gibbs"

@@ -3,7 +3,6 @@
 import math
 
 from engine.charts.style import ACCENT, BAD, GREY
-from engine.models.result import ModelKind
 
 RADIUS = 24
 PLACES = {
@@ -12,20 +11,20 @@ PLACES = {
 }  # fmt: skip
 OBSERVED = "wy"
 LDA_ARROWS = ("αθ", "θz", "zw", "φw", "βφ")
-ARROWS: dict[ModelKind, tuple[str, ...]] = {
+ARROWS: dict[str, tuple[str, ...]] = {
     "plsa": ("θz", "zw", "φw"),
     "lda": LDA_ARROWS,
     "medlda": (*LDA_ARROWS, "zy", "ηy", "νη"),
 }
 # Set or estimated, where the rest are drawn at random.
-FIXED: dict[ModelKind, str] = {"plsa": "θφ", "lda": "αβ", "medlda": "αβν"}
+FIXED: dict[str, str] = {"plsa": "θφ", "lda": "αβ", "medlda": "αβν"}
 
 
-def variables(model: ModelKind) -> list[str]:
+def variables(model: str) -> list[str]:
     return [name for name in PLACES if name in "".join(ARROWS[model])]
 
 
-def plate_diagram(model: ModelKind, chosen: str) -> str:
+def plate_diagram(model: str, chosen: str) -> str:
     labelled = model == "medlda"
     parts = [
         _plate("D", 110, 20, 350, 235 if labelled else 160),

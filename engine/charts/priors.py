@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from engine.base.arrays import Floats
 from engine.base.messages import _
 from engine.charts.marks import Part, histogram, line
-from engine.charts.style import ACCENT, BAD, GREY, PALETTE, figure, literal, translucent
+from engine.charts.style import ACCENT, BAD, GREY, figure, literal, topic_colour, translucent
 from engine.statistics.simplex import cumulative_by_rank
 
 RANKS_DRAWN = 80
@@ -55,7 +55,7 @@ def mixtures(draws: Floats) -> go.Figure:
     order = np.argsort(-draws, axis=1)[:, :PIECES_DRAWN]
     pieces = np.take_along_axis(draws, order, axis=1)
     pieces = np.c_[pieces, np.maximum(1 - pieces.sum(axis=1), 0)]
-    colours = np.c_[np.array(PALETTE)[order % len(PALETTE)], [translucent(GREY, 0.4)] * len(draws)]
+    colours = np.c_[np.vectorize(topic_colour)(order + 1), [translucent(GREY, 0.4)] * len(draws)]
     bars = {
         "type": "bar",
         "orientation": "h",

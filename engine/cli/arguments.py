@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from engine import __version__
+from engine.fitting.kinds import KINDS
 
 
 def _topic_count(text: str) -> int | str:
@@ -62,7 +63,7 @@ def parser() -> argparse.ArgumentParser:
     fit = command("fit", "fit", "find topics and save the analysis")
     _add_input(fit)
     fit.add_argument("--out", type=Path, required=True, metavar="X.topics")
-    fit.add_argument("--model", choices=["lda", "plsa", "medlda"], type=str.lower)
+    fit.add_argument("--model", choices=list(KINDS), type=str.lower)
     fit.add_argument("--topics", dest="n_topics", type=_topic_count, metavar="K|auto")
     fit.add_argument("--iterations", type=int, metavar="N", help="default: until settled")
     for name in ("--chains", "--seed", "--threads"):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, cast
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -14,38 +14,35 @@ from engine.base.messages import N_, message
 from engine.corpus.counts import Corpus
 from engine.corpus.labels import Labels
 from engine.fitting.evaluation import Evaluation
+from engine.fitting.kinds import KINDS
 from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.fitting.side_by_side import as_task, side_by_side
-from engine.fitting.trainers import TRAINERS_WITHOUT_LABELS
-from engine.models.result import ModelKind
 from engine.models.shares import inverse_document_frequency, tfidf
 from engine.statistics.intervals import Estimate
 
-BaselineName = Literal["majority", "svm", "lsa", "lda", "plsa"]
-USUAL: tuple[BaselineName, ...] = ("majority", "svm", "lsa", "lda")
+USUAL = ("majority", "svm", "lsa", "lda")
 # What each is called when it predicts labels, and when it predicts a number.
-TITLES: dict[BaselineName, tuple[str, str]] = {
+TITLES = {
     "majority": (N_("Always the commonest answer"), N_("Always the average")),
     "svm": (N_("Linear SVM on TF-IDF"), N_("Ridge regression on TF-IDF")),
     "lsa": (N_("LSA, then softmax regression"), N_("LSA, then ridge regression")),
     "lda": (N_("LDA, then softmax regression"), N_("LDA, then ridge regression")),
-    "plsa": (N_("PLSA, then softmax regression"), N_("PLSA, then ridge regression")),
 }
 TOPIC_ITERATIONS = 100
 
 
 @dataclass(frozen=True)
 class Baseline:
-    name: BaselineName
+    name: str
     metrics: dict[str, Estimate]
     seconds: float  # to fit and score one fold, while others share the machine
 
 
 def score_baselines(
-    corpus: Corpus, evaluation: Evaluation, run: Run, names: Sequence[BaselineName] = USUAL
+    corpus: Corpus, evaluation: Evaluation, run: Run, names: Sequence[str] = USUAL
 ) -> tuple[Baseline, ...] | None:
-    """Topic models get as many topics as MedLDA had. None if stopped."""
+    """`names` may include any model without labels; it gets MedLDA's K. None if stopped."""
     n_topics = evaluation.folds[0].classifier.weights.shape[1]
     labels, folds = evaluation.labels, range(len(evaluation.folds))
     works = [
@@ -66,7 +63,7 @@ def score_baselines(
 
 
 def _timed_scores(
-    name: BaselineName, corpus: Corpus, labels: Labels, held_out: Flags, n_topics: int, run: Run
+    name: str, corpus: Corpus, labels: Labels, held_out: Flags, n_topics: int, run: Run
 ) -> tuple[Floats | float, float]:
     start = time.perf_counter()
     scores = (
@@ -76,17 +73,15 @@ def _timed_scores(
 
 
 def baseline_scores(
-    name: BaselineName, corpus: Corpus, labels: Labels, held_out: Flags, n_topics: int, run: Run
+    name: str, corpus: Corpus, labels: Labels, held_out: Flags, n_topics: int, run: Run
 ) -> Floats:
     """(held out, T) scores, from a fit on all the other documents."""
     training, known, new = corpus.take(~held_out), labels.take(~held_out), corpus.counts[held_out]
     if name == "majority":
         return np.tile(_constant_scores(known), (new.shape[0], 1))
-    if name in TRAINERS_WITHOUT_LABELS:
-        trainer = TRAINERS_WITHOUT_LABELS[name]
-        kind = cast(ModelKind, name)
-        settings = Settings(model=kind, n_topics=n_topics, chains=1, iterations=TOPIC_ITERATIONS)
-        model = trainer(training, settings, run)
+    if name in KINDS:
+        settings = Settings(model=name, n_topics=n_topics, chains=1, iterations=TOPIC_ITERATIONS)
+        model = KINDS[name].train(training, settings, run)
         shares = as_task(run, partial(model.transform, new))
         features = np.sqrt(model.doc_topic), np.sqrt(shares)
     else:

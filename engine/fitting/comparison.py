@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -19,14 +19,12 @@ from engine.corpus.labels import Labels
 from engine.fitting import medlda, medlda_settings
 from engine.fitting.baselines import baseline_scores
 from engine.fitting.evaluation import Evaluation
-from engine.fitting.lda import train_lda
-from engine.fitting.plsa import train_plsa
+from engine.fitting.kinds import KINDS, kinds_without_labels
 from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.fitting.side_by_side import as_task, side_by_side
-from engine.fitting.trainers import MODEL_NAMES
 from engine.fitting.validation import Holdout, completion_of
-from engine.models.result import ModelKind, TopicModel
+from engine.models.result import TopicModel
 from engine.models.shares import inverse_document_frequency, tfidf
 from engine.statistics.coherence import npmi
 from engine.statistics.distinctness import diversity
@@ -39,7 +37,7 @@ T = TypeVar("T")
 
 MEDLDA_SWEEPS = 200  # its topics start near the labels, and settle early
 
-Method = Literal["plsa", "lda", "medlda", "lsa", "svm", "majority"]
+Method = str  # a key of `KINDS`, or "lsa", "svm" or "majority"
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,16 +84,16 @@ def measure_methods(
     training, n_topics = corpus.take(holdout.training), shown.n_topics
     # Until settled: at equal iterations, EM's quicker start would pass for a better model.
     common = Settings(n_topics=n_topics, chains=1, seed=settings.seed)
-    fits: dict[ModelKind, Callable[[Run], TopicModel]] = {
-        "plsa": partial(train_plsa, training, replace(common, model="plsa")),
-        "lda": partial(train_lda, training, common),
+    fits = {
+        kind: partial(KINDS[kind].train, training, replace(common, model=kind))
+        for kind in kinds_without_labels()
     }
     if labels is not None:
         settings = replace(settings, n_topics=n_topics, iterations=MEDLDA_SWEEPS, threads=1)
         fits["medlda"] = partial(_fit_medlda, training, labels.take(holdout.training), settings)
     entrants = []
     for kind, fit in fits.items():
-        stage = message("Fitting {model}", model=MODEL_NAMES[kind])
+        stage = message("Fitting {model}", model=KINDS[kind].name)
         (model,), seconds = _timed(partial(side_by_side, run, stage, [fit]))
         entrants.append(as_task(run, partial(_score, model, seconds, training, holdout, shown)))
         if run.stopped:
@@ -109,7 +107,7 @@ def measure_methods(
 
 
 def _load_before_timing(run: Run) -> None:
-    for group in ("gibbs", "em"):
+    for group in {kind.kernels for kind in KINDS.values()}:
         compiling.wait_for(group, run.report)
         compiling.warm_up(group)
     import_module("sklearn.svm")

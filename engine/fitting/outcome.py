@@ -9,7 +9,7 @@ from engine.base.arrays import Floats, Ints
 from engine.corpus.counts import Corpus
 from engine.fitting.run import Glimpse
 from engine.models.history import History, leading_words
-from engine.models.result import PER_TOPIC_SERIES, ModelKind, Replay, TopicModel, Trace
+from engine.models.result import PER_TOPIC_SERIES, Replay, TopicModel, Trace
 from engine.models.vectors import pad_columns
 from engine.statistics.matching import match_topics
 
@@ -36,7 +36,7 @@ def glimpse(corpus: Corpus, histories: Sequence[History], word_topic: Floats | I
 
 
 def assemble(
-    kind: ModelKind,
+    kind: str,
     corpus: Corpus,
     outcomes: Iterable[Outcome],
     *,

@@ -13,6 +13,7 @@ from engine.fitting.settings import Settings
 from engine.models import em_fold_in, fold_in
 from engine.models.chain import Chain
 from engine.models.plsa import Restart
+from engine.models.result import Trace
 from engine.models.tokens import whole_counts
 from engine.statistics.perplexity import Completion
 
@@ -35,10 +36,9 @@ class SamplerProbe:
         settings: Settings,
         completion: Completion,
         labels: Labels | None,
-        burn_in: int,
-        last: int,
+        like: Trace,
     ) -> None:
-        if settings.model == "medlda":
+        if settings.learns_labels:
             assert labels is not None
             settings = medlda_settings.resolve(settings, corpus, labels)
             supervisor = medlda_settings.supervisor_for(labels, settings)
@@ -46,7 +46,7 @@ class SamplerProbe:
             settings, supervisor = lda.resolve(corpus, settings), None
         self.problem = posing.pose(corpus, settings, supervisor)
         self.damped = settings.weighting == "damped"
-        self.completion, self.burn_in, self.last = completion, burn_in, last
+        self.completion, self.burn_in, self.last = completion, like.burn_in, int(like.steps[-1])
 
     def begin(self) -> Chain:
         chain = Chain.begin(self.problem, 0)
@@ -70,7 +70,9 @@ class SamplerProbe:
 class EmProbe:
     """PLSA, which follows a tempering schedule of its own and stops when that has settled."""
 
-    def __init__(self, corpus: Corpus, settings: Settings, completion: Completion) -> None:
+    def __init__(
+        self, corpus: Corpus, settings: Settings, completion: Completion, *_for_samplers: object
+    ) -> None:
         settings = plsa.resolve(corpus, settings)
         self.problem, self.seed = plsa.pose(corpus, settings), settings.seed
         self.damped, self.idf = plsa.weighting(corpus, settings)

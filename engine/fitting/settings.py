@@ -7,7 +7,7 @@ from typing import Literal
 from engine.base import limits
 from engine.base.errors import TopicscopeError
 from engine.base.messages import N_, message
-from engine.models.result import ModelKind
+from engine.fitting.kinds import KINDS
 
 # The least and the most that each number may be, and what users know it as.
 RANGES: dict[str, tuple[float, float, str]] = {
@@ -27,7 +27,7 @@ RANGES: dict[str, tuple[float, float, str]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    model: ModelKind = "lda"
+    model: str = "lda"
     n_topics: int | Literal["auto"] | None = None  # "auto" searches; None suits the corpus's size
     iterations: int | None = None  # None: until settled
     chains: int | None = None  # restarts, for PLSA
@@ -53,6 +53,12 @@ class Settings:
     number_loss: Literal["insensitive", "gaussian"] = "insensitive"
 
     def __post_init__(self) -> None:
+        if self.model not in KINDS:
+            raise TopicscopeError(
+                "There is no model “{model}”. Choose one of {models}.",
+                model=str(self.model),
+                models=", ".join(KINDS),
+            )
         for name, (least, most, title) in RANGES.items():
             value = getattr(self, name)
             if value in (None, "auto") or (math.isfinite(value) and least <= value <= most):
@@ -64,3 +70,7 @@ class Settings:
                 most=most,
                 value=str(value),
             )
+
+    @property
+    def learns_labels(self) -> bool:
+        return KINDS[self.model].learns_labels

@@ -14,11 +14,11 @@ from engine.base.messages import Message, message
 from engine.corpus.counts import Corpus
 from engine.corpus.labels import Labels
 from engine.fitting.defaults import default_topic_count
+from engine.fitting.kinds import KINDS
 from engine.fitting.medlda_settings import topics_for_each_label
 from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.fitting.side_by_side import as_task, side_by_side
-from engine.fitting.trainers import TRAINERS_WITHOUT_LABELS
 from engine.fitting.validation import Holdout, hold_out
 from engine.models.result import TopicModel
 from engine.statistics.coherence import npmi
@@ -161,7 +161,7 @@ def _try(
 ) -> tuple[Trial, Floats] | None:
     if run.stopped:
         return None
-    train = TRAINERS_WITHOUT_LABELS["lda" if settings.model == "medlda" else settings.model]
+    train = KINDS["lda" if settings.learns_labels else settings.model].train
     model = train(training, replace(settings, n_topics=n_topics), run)
     if model.stopped:
         return None

@@ -1,6 +1,7 @@
-"""One door to the three models, for a dataset that has been read and counted."""
+"""One door to all the models, for a dataset that has been read and counted."""
 
 from dataclasses import replace
+from pkgutil import resolve_name
 
 from engine.base import compiling, limits
 from engine.base.arrays import Ints
@@ -8,13 +9,12 @@ from engine.base.errors import TopicscopeError
 from engine.base.messages import message
 from engine.corpus.dataset import Dataset
 from engine.corpus.labels import Labels
-from engine.fitting import lda, medlda
 from engine.fitting.evaluation import Evaluation, evaluate
+from engine.fitting.kinds import KINDS
 from engine.fitting.posing import default_chain_count
 from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.fitting.topic_count import TopicSearch, for_labels, search_topic_counts
-from engine.fitting.trainers import TRAINERS_WITHOUT_LABELS
 from engine.models.result import TopicModel
 
 ITERATIONS_AFTER_STOP, MOST_TOKENS_AFTER_STOP = 50, 2_000_000  # a few seconds at most
@@ -56,19 +56,20 @@ def train(
     word_map: Ints | None = None,
 ) -> TopicModel:
     """Fit from scratch, or from `start`, whose id for each word (or -1) is in `word_map`."""
-    compiling.wait_for(compiling.kernels_of(settings.model), run.report)
+    compiling.wait_for(KINDS[settings.model].kernels, run.report)
     run.report(message("Getting ready"), 0)
     if start is not None:
         settings = replace(settings, n_topics=start.n_topics)
-    if settings.model == "medlda":
+    trainer = KINDS[settings.model].train
+    if settings.learns_labels:
         labels, groups = training_labels(dataset), dataset.document_groups
-        return medlda.train_medlda(dataset.corpus, labels, settings, run, groups, start, word_map)
-    return TRAINERS_WITHOUT_LABELS[settings.model](dataset.corpus, settings, run, start, word_map)
+        return trainer(dataset.corpus, labels, settings, run, groups, start, word_map)
+    return trainer(dataset.corpus, settings, run, start, word_map)
 
 
 def search_topics(dataset: Dataset, settings: Settings, run: Run) -> TopicSearch:
-    compiling.wait_for(compiling.kernels_of(settings.model), run.report)
-    labels = training_labels(dataset) if settings.model == "medlda" else None
+    compiling.wait_for(KINDS[settings.model].kernels, run.report)
+    labels = training_labels(dataset) if settings.learns_labels else None
     search = search_topic_counts(dataset.corpus, settings, run, dataset.document_groups)
     return search if labels is None else for_labels(search, labels)
 
@@ -88,12 +89,16 @@ def sample_further(
     model: TopicModel, dataset: Dataset, settings: Settings, sweeps: int, run: Run
 ) -> TopicModel:
     corpus, settings = dataset.corpus, replace(settings, n_topics=model.n_topics)
-    if model.kind == "plsa":
-        raise TopicscopeError("PLSA is not sampled. Train it again with more iterations instead.")
-    if model.kind == "lda":
-        return lda.keep_sampling(model, corpus, settings, sweeps, run)
+    kind = KINDS[model.kind]
+    if kind.resumer is None:
+        raise TopicscopeError(
+            "{model} is not sampled. Train it again with more iterations instead.", model=kind.name
+        )
+    resume = resolve_name(kind.resumer)
+    if not kind.learns_labels:
+        return resume(model, corpus, settings, sweeps, run)
     labels, groups = training_labels(dataset), dataset.document_groups
-    return medlda.keep_sampling_medlda(model, corpus, labels, settings, sweeps, run, groups)
+    return resume(model, corpus, labels, settings, sweeps, run, groups)
 
 
 def evaluate_fit(model: TopicModel, dataset: Dataset, settings: Settings, run: Run) -> Evaluation:

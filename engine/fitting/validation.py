@@ -1,6 +1,7 @@
 """Held-out perplexity, from a separate fit that leaves some documents out."""
 
 from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from engine.base.errors import TopicscopeError
 from engine.base.messages import message
 from engine.corpus.counts import Corpus
 from engine.corpus.labels import Labels
-from engine.fitting.probes import EmProbe, Look, SamplerProbe
+from engine.fitting.kinds import KINDS
+from engine.fitting.probes import Look
 from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.models.result import TopicModel
@@ -113,12 +115,9 @@ def validate(
     settings = replace(settings, model=model.kind, n_topics=model.n_topics, chains=1, threads=1)
     trace = model.traces[0]
     last = int(trace.steps[-1])
-    probe: Any
-    if model.kind == "plsa":
-        probe = EmProbe(training, settings, holdout.completion)
-    else:
-        known = None if labels is None else labels.take(holdout.training)
-        probe = SamplerProbe(training, settings, holdout.completion, known, trace.burn_in, last)
+    known = None if labels is None else labels.take(holdout.training)
+    make_probe = resolve_name(KINDS[model.kind].probe)
+    probe = make_probe(training, settings, holdout.completion, known, trace)
 
     fit, looks = probe.begin(), [Look(0, np.nan, finished=False)]
     while not looks[-1].finished:

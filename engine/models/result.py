@@ -1,7 +1,7 @@
 """The one result type of all three models. Ask what it has, not which model made it."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from engine.corpus.counts import as_counts
 from engine.models.classifier import Classifier
 from engine.models.tokens import whole_counts
 
-ModelKind = Literal["lda", "plsa", "medlda"]
 PER_TOPIC_SERIES = ("topic_sizes", "alpha", "eta")  # their last axis is the topic
 
 
@@ -96,7 +95,7 @@ class ChainState:
 class TopicModel:
     """Topics are ordered by size once, when the fit ends, and keep that order ever after."""
 
-    kind: ModelKind
+    kind: str  # a key of `engine.fitting.kinds.KINDS`
     topic_word: Floats  # (K, V); rows sum to 1
     doc_topic: Floats  # (D, K); rows sum to 1
     topic_shares: Floats  # (K,) of all words
@@ -135,6 +134,10 @@ class TopicModel:
     @property
     def n_topics(self) -> int:
         return len(self.topic_word)
+
+    @property
+    def is_sampled(self) -> bool:
+        return bool(self.states)
 
     def transform(self, new_counts: Any) -> Floats:
         """(D', K) the topic shares of new documents, with the topics held fixed."""

@@ -10,26 +10,10 @@ from engine.analysis.checks.priors import priors_were_learned
 from engine.base.messages import _, paragraph, plural
 from engine.corpus.words.languages import language_name
 from engine.fitting.evaluation import Evaluation
+from engine.fitting.kinds import KINDS
 from engine.sharing.material import Material
 from engine.statistics.relevance import DEFAULT_WEIGHT
 
-LDA = (
-    "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet allocation. "
-    "Journal of Machine Learning Research 3, 993–1022.",
-    "Griffiths, T. L. and Steyvers, M. (2004). Finding scientific topics. "
-    "Proceedings of the National Academy of Sciences 101 (suppl. 1), 5228–5235.",
-)
-REFERENCES = {
-    "lda": LDA,
-    "plsa": (
-        "Hofmann, T. (1999). Probabilistic latent semantic analysis. "
-        "Uncertainty in Artificial Intelligence 15, 289–296.",
-    ),
-    "medlda": (
-        "Zhu, J., Chen, N., Perkins, H. and Zhang, B. (2014). Gibbs max-margin topic models with "
-        "data augmentation. Journal of Machine Learning Research 15.",
-    ),
-}
 LEARNED_PRIORS = (
     "Wallach, H. M., Mimno, D. and McCallum, A. (2009). Rethinking LDA: why priors matter. "
     "Advances in Neural Information Processing Systems 22."
@@ -66,7 +50,7 @@ def methods_paragraph(material: Material) -> str:
 
 def references(analysis: Analysis) -> list[str]:
     learned = [LEARNED_PRIORS] * priors_were_learned(analysis)
-    return sorted([*REFERENCES[analysis.model.kind], *learned, RELEVANCE])
+    return sorted([*KINDS[analysis.model.kind].references, *learned, RELEVANCE])
 
 
 def _those_that_hold(*sentences: tuple[object, str]) -> list[str]:
@@ -105,21 +89,8 @@ def _corpus(analysis: Analysis) -> list[str]:
 
 def _model(analysis: Analysis) -> list[str]:
     model, trace, settings = analysis.model, analysis.model.traces[0], analysis.choices.training
-    fitted = {
-        "lda": _(
-            "Latent Dirichlet allocation (Blei et al. 2003) with {topics} topics was fitted by "
-            "collapsed Gibbs sampling (Griffiths and Steyvers 2004) for {steps:,} sweeps, of "
-            "which {burn_in:,} were burn-in."
-        ),
-        "medlda": _(
-            "Gibbs MedLDA (Zhu et al. 2014), a supervised topic model, was fitted with {topics} "
-            "topics for {steps:,} sweeps, of which {burn_in:,} were burn-in."
-        ),
-        "plsa": _(
-            "Probabilistic latent semantic analysis (Hofmann 1999) with {topics} topics was "
-            "fitted by expectation–maximisation for {steps:,} iterations."
-        ),
-    }[model.kind].format(topics=model.n_topics, steps=int(trace.steps[-1]), burn_in=trace.burn_in)
+    figures = {"topics": model.n_topics, "steps": int(trace.steps[-1]), "burn_in": trace.burn_in}
+    fitted = _(KINDS[model.kind].method, **figures)
     runs, power = len(model.traces), model.tempering or 1
     return _those_that_hold(
         (True, fitted),

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.base.messages import N_, _
 from engine.corpus.words.terms import parse_word_list
+from engine.fitting.kinds import KINDS, Kind
 from engine.fitting.settings import RANGES, Settings
 
 HELP = {
@@ -22,21 +23,17 @@ HELP = {
     "weight_variance": N_("Lower values keep the classifier's weights smaller."),
 }
 FOR_ALL = ("iterations", "chains", "threads", "seed")
-NUMBERS = {
-    "plsa": FOR_ALL,
-    "lda": (*FOR_ALL, "alpha", "beta"),
-    "medlda": (*FOR_ALL, "alpha", "beta", "c", "margin", "epsilon", "weight_variance"),
-}
 
 
 def expert_settings(settings: Settings, key: str) -> Settings:
     """Only what applies to the chosen model is kept; the rest goes back to its default."""
-    key = f"{key}-{settings.model}"
+    key, kind = f"{key}-{settings.model}", KINDS[settings.model]
+    numbers = [name for name in (*FOR_ALL, *kind.settings) if name in RANGES]
     with st.expander(_("Expert settings")):
         with st.grid(4, min_column_width=220):
-            values = {name: _number(settings, name, key) for name in NUMBERS[settings.model]}
-            values |= _choices(settings, key)
-        if settings.model == "lda":
+            values = {name: _number(settings, name, key) for name in numbers}
+            values |= _choices(settings, kind, key)
+        if "seed_words" in kind.settings:
             values["seed_words"] = _seed_words(settings, key)
     return replace(Settings(model=settings.model, n_topics=settings.n_topics), **values)
 
@@ -57,23 +54,23 @@ def _number(settings: Settings, name: str, key: str) -> Any:
     return getattr(Settings(), name) if chosen is None else chosen
 
 
-def _choices(settings: Settings, key: str) -> dict[str, Any]:
+def _choices(settings: Settings, kind: Kind, key: str) -> dict[str, Any]:
     automatic = {None: _("Automatic")}
-    weightings = automatic | {"counts": _("Plain counts"), "damped": _("Damp repeated words")}
-    offers: dict[str, tuple[str, dict[Any, str]]] = {"weighting": (_("Word counts"), weightings)}
-    if settings.model == "plsa":
-        weightings["tfidf"] = "TF-IDF"
-        offers["tempered"] = (_("Method"), {True: _("Tempered EM"), False: _("Plain EM")})
-    else:
-        priors = automatic | {True: _("Learned from the documents"), False: _("Fixed")}
-        offers["learn_priors"] = (_("Priors (α and β)"), priors)
-    if settings.model == "medlda":
-        classifiers = {True: _("Refined (more accurate)"), False: _("Exactly as in the paper")}
-        losses = {"insensitive": _("Tolerate small errors (ε)"), "gaussian": _("Gaussian (sLDA)")}
-        offers["refine"] = (_("Classifier"), classifiers)
-        offers["number_loss"] = (_("For a numeric label"), losses)
+    weightings = {"counts": _("Plain counts"), "damped": _("Damp repeated words")}
+    weightings = {name: weightings.get(name, "TF-IDF") for name in kind.weightings}
+    priors = {True: _("Learned from the documents"), False: _("Fixed")}
+    classifiers = {True: _("Refined (more accurate)"), False: _("Exactly as in the paper")}
+    losses = {"insensitive": _("Tolerate small errors (ε)"), "gaussian": _("Gaussian (sLDA)")}
+    offers: dict[str, tuple[str, dict[Any, str]]] = {
+        "weighting": (_("Word counts"), automatic | weightings),
+        "tempered": (_("Method"), {True: _("Tempered EM"), False: _("Plain EM")}),
+        "learn_priors": (_("Priors (α and β)"), automatic | priors),
+        "refine": (_("Classifier"), classifiers),
+        "number_loss": (_("For a numeric label"), losses),
+    }
     chosen = {}
-    for name, (label, options) in offers.items():
+    for name in (name for name in offers if name in ("weighting", *kind.settings)):
+        label, options = offers[name]
         values, current = list(options), getattr(settings, name)
         index = values.index(current) if current in values else 0
         picked = st.selectbox(label, list(options.values()), index, key=f"{key}-{name}")

@@ -52,7 +52,7 @@ def look_at_everything(analysis, evaluation=None):
         traces.curves(analysis, series)
     for view in (story_steps, methods_paragraph):
         view(Material(analysis, evaluation))
-    if analysis.model.kind != "plsa":
+    if analysis.model.is_sampled:
         priors.priors_verdict(analysis)
         priors.arrival_of(analysis, row)
     if evaluation:

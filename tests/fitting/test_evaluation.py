@@ -150,7 +150,7 @@ def test_saved_scores_are_the_same():
 def test_baselines_learn_and_the_majority_does_not(kind):
     corpus, labels = with_labels(kind)
     found = score(corpus, labels.without(np.arange(3)), is_test=IS_TEST)
-    majority, *others = score_baselines(corpus, found, Run(), list(TITLES))
+    majority, *others = score_baselines(corpus, found, Run(), [*TITLES, "plsa"])
     name = found.headline[0]
     assert majority.metrics[name].value < 0.4
     assert all(baseline.metrics[name].value > 0.8 for baseline in others)

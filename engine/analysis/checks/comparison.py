@@ -1,4 +1,4 @@
-"""How the three models and the baselines do on an analysis's documents, and what follows."""
+"""How the models and the baselines do on an analysis's documents, and what follows."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,14 +12,14 @@ from engine.analysis.workspace import Workspace
 from engine.base.errors import TopicscopeError
 from engine.base.messages import Message, _
 from engine.corpus.labels import LabelKind
-from engine.fitting.baselines import Baseline, score_baselines
+from engine.fitting.baselines import USUAL, Baseline, score_baselines
 from engine.fitting.comparison import Entrant, Method, first_fold, measure_methods
 from engine.fitting.evaluation import Evaluation
 from engine.fitting.jobs import Job
+from engine.fitting.kinds import KINDS, kinds_without_labels
 from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.fitting.train import evaluate_fit
-from engine.fitting.trainers import MODEL_NAMES
 from engine.fitting.validation import hold_out
 from engine.statistics.classification import HEADLINE
 from engine.statistics.intervals import Estimate
@@ -48,7 +48,7 @@ class Comparison:
             return _("Ridge regression") if self.label_kind == "number" else _("Linear SVM")
         if method == "majority":
             return _("Guessing")
-        return "LSA" if method == "lsa" else MODEL_NAMES[method]
+        return "LSA" if method == "lsa" else KINDS[method].name
 
 
 def comparison_of(space: Workspace, record: Record) -> Comparison | Job:
@@ -91,14 +91,15 @@ def _medlda_settings(analysis: Analysis) -> Settings:
 def _baselines(
     space: Workspace, record: Record, evaluation: Evaluation, run: Run
 ) -> tuple[Baseline, ...]:
-    """Those that Margins shows, scored only once for both pages, and PLSA."""
+    """Those that Margins shows, scored only once for both pages, and the other models."""
     store, corpus = space.store, space.analysis(record).dataset.corpus
     key = derived_key(result_of(record).model, "baselines")
     usual = store.shelf.get(key, Baselines)
     if usual is None and (scored := score_baselines(corpus, evaluation, run)):
         usual = store.keep(record, key, Baselines(scored))
-    plsa = score_baselines(corpus, evaluation, run, ["plsa"])
-    return usual.scored + plsa if usual and plsa else ()
+    names = [kind for kind in kinds_without_labels() if kind not in USUAL]
+    others = score_baselines(corpus, evaluation, run, names)
+    return usual.scored + others if usual and others else ()
 
 
 def comparison_verdict(analysis: Analysis, found: Comparison) -> Verdict:

@@ -10,11 +10,11 @@ from engine.analysis.analysis import Analysis
 from engine.base.arrays import Floats, Ints
 from engine.base.messages import Message, _, message
 from engine.fitting import medlda, medlda_settings
+from engine.fitting.kinds import KINDS
 from engine.fitting.run import Run
 from engine.fitting.settings import RANGES, Settings
 from engine.fitting.side_by_side import as_task, side_by_side
 from engine.fitting.train import training_labels
-from engine.fitting.trainers import TRAINERS_WITHOUT_LABELS
 from engine.fitting.validation import Holdout, hold_out
 from engine.models.result import TopicModel
 from engine.statistics import simplex
@@ -112,13 +112,13 @@ def _try(
     analysis: Analysis, holdout: Holdout, title: Message, settings: Settings, run: Run
 ) -> Refit:
     corpus = analysis.dataset.corpus.take(holdout.training)
-    if settings.model == "medlda":
+    if settings.learns_labels:
         labels = training_labels(analysis.dataset).take(holdout.training)
         labels = medlda.usable_labels(corpus, labels, None)
         settings = medlda_settings.resolve(replace(settings, refine=False), corpus, labels)
         model = medlda.short_fit(corpus, labels, settings, run)[0]
     else:
-        model = TRAINERS_WITHOUT_LABELS[settings.model](corpus, settings, run)
+        model = KINDS[settings.model].train(corpus, settings, run)
     order, similarity = match_topics(analysis.model.topic_word, model.topic_word)
     words = relevant_words(model.topic_word, model.topic_shares, WORDS_SHOWN, corpus.muted)
     return Refit(

@@ -14,6 +14,7 @@ from engine.base import limits
 from engine.base.arrays import Floats, Ints
 from engine.base.messages import _, plural
 from engine.fitting.jobs import Job
+from engine.fitting.kinds import KINDS
 from engine.fitting.run import Run
 from engine.fitting.schedule import curve_to_settle
 from engine.fitting.train import training_labels
@@ -31,9 +32,9 @@ LEVEL_PERPLEXITY = 0.02  # a gain below this, over the second half of a fit, is 
 
 def settled_chains(model: TopicModel) -> list[bool]:
     fits = [Curve(t.steps, t.series["log_likelihood"], t.burn_in) for t in model.traces]
-    if model.kind == "plsa":
+    if not model.is_sampled:
         return [convergence.em_has_settled(fit.kept) for fit in fits]
-    to_settle = partial(curve_to_settle, supervised=model.kind == "medlda")
+    to_settle = partial(curve_to_settle, supervised=KINDS[model.kind].learns_labels)
     steps, mean = fits[0].steps, to_settle(np.mean([fit.values for fit in fits], axis=0))
     # If together they were level when burn-in ended, none is called back for a little wandering.
     burnt = steps <= fits[0].burn_in
@@ -81,7 +82,7 @@ def traces_verdict(analysis: Analysis) -> Verdict:
     answer = _settling_in_words(analysis.model, settled)
     if not all(settled):
         advice = _("Keep sampling before you rely on these topics.")
-        if analysis.model.kind == "plsa":
+        if not analysis.model.is_sampled:
             advice = _("Train again until it settles, before you rely on these topics.")
         return Verdict(answer, advice, good=False)
     if len(settled) == 1:
@@ -122,9 +123,9 @@ def traces_verdict(analysis: Analysis) -> Verdict:
 
 def _settling_in_words(model: TopicModel, settled: list[bool]) -> str:
     steps = int(model.traces[0].steps[-1])
-    if model.kind == "plsa" and all(settled):
+    if not model.is_sampled and all(settled):
         return _("Settled: after {steps:,} iterations the fit has stopped improving.", steps=steps)
-    if model.kind == "plsa":
+    if not model.is_sampled:
         return _("Not yet: after {steps:,} iterations the fit was still improving.", steps=steps)
     if all(settled):
         return _(

@@ -14,17 +14,12 @@ from engine.analysis.analysis import Analysis
 from engine.corpus.columns import ROLES
 from engine.corpus.dataset import Dataset
 from engine.fitting.evaluation import Evaluation
+from engine.fitting.kinds import KINDS
 from engine.models.classifier import Classifier
 from engine.models.result import TopicModel
 
 MOST_TOKENS_PER_CHARACTER = 20  # "ﷺ" is four words
 SERIES_AXES = {"topic_sizes": 2, "alpha": 2, "eta": 3}  # the others have one
-SAMPLERS_SERIES = {"changed", "alpha", "beta"}
-SERIES = {
-    "plsa": {"training_perplexity"},
-    "lda": SAMPLERS_SERIES,
-    "medlda": SAMPLERS_SERIES | {"eta", "hinge_loss", "training_error"},
-}
 
 
 def is_sound(analysis: Analysis, evaluation: Evaluation | None) -> bool:
@@ -51,11 +46,13 @@ def _dataset_checks(dataset: Dataset) -> Iterator[object]:
 def _model_checks(model: TopicModel) -> Iterator[object]:
     for shares in (model.topic_word, model.doc_topic, model.topic_shares):
         yield np.allclose(shares.sum(axis=-1, dtype=float), 1, atol=0.01)
-    yield (model.kind == "plsa") == (model.alpha is None) == (not model.states)
-    yield (model.kind == "medlda") == (model.classifier is not None)
+    yield model.kind in KINDS
+    kind = KINDS[model.kind]
+    yield (kind.resumer is not None) == (model.alpha is not None) == model.is_sampled
+    yield kind.learns_labels == (model.classifier is not None)
     yield model.replay.steps.ndim == 1 and model.replay.top_words.size and _finite(model.replay)
     for trace in model.traces:
-        yield SERIES[model.kind] <= trace.series.keys() == model.traces[0].series.keys()
+        yield set(kind.series) <= trace.series.keys() == model.traces[0].series.keys()
         yield all(values.ndim == SERIES_AXES.get(name, 1) for name, values in trace.series.items())
         yield np.isfinite(trace.series["log_likelihood"]).all() and _finite(trace.similarity)
         yield (np.diff(trace.steps.astype(np.int64)) > 0).all() and abs(trace.burn_in) < 2**31

@@ -25,6 +25,7 @@ from engine.corpus.columns import propose_columns
 from engine.corpus.dataset import Dataset, build_dataset
 from engine.corpus.reading import Reading, Source, read
 from engine.fitting.evaluation import Evaluation
+from engine.fitting.kinds import KINDS
 from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.fitting.topic_count import TopicSearch
@@ -35,7 +36,6 @@ from engine.fitting.train import (
     train,
     train_as_found,
 )
-from engine.fitting.trainers import MODEL_NAMES
 from engine.models.result import TopicModel
 
 T = TypeVar("T")
@@ -160,7 +160,7 @@ class Store:
         """Make `result`, whose parts are on the shelf, the analysis's own."""
         record = replace(record, result=to_json(result), training=False)
         model = self.analysis(record).model
-        summary = f"{MODEL_NAMES[model.kind]} · K = {model.n_topics}"
+        summary = f"{KINDS[model.kind].name} · K = {model.n_topics}"
         self.register.update(record.id, result=record.result, summary=summary, training=False)
         return record
 

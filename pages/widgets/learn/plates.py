@@ -1,12 +1,9 @@
 """PLSA, LDA and MedLDA as plate diagrams."""
 
-from typing import cast
-
 import streamlit as st
 
 from engine.base.messages import N_, _
 from engine.charts.plates import plate_diagram, variables
-from engine.models.result import ModelKind
 from pages.widgets import address
 from pages.widgets.learn.parts import controls, lesson
 from pages.widgets.text import plain
@@ -34,7 +31,7 @@ MEANINGS = {
 
 
 def show_plates() -> None:
-    model = cast(ModelKind, address.read("model", "lda", MODELS))
+    model = address.read("model", "lda", MODELS)
     with lesson(
         _(
             "A plate diagram shows what is drawn from what. A box means “repeat”: for D "

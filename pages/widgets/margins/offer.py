@@ -5,8 +5,8 @@ import streamlit as st
 from engine.analysis.storage.store import result_of
 from engine.base.messages import _
 from engine.corpus.columns import with_label
+from engine.fitting.kinds import KINDS
 from engine.fitting.settings import Settings
-from engine.fitting.trainers import MODEL_NAMES
 from pages.widgets import address
 from pages.widgets.opened import Opened
 from pages.widgets.text import headline
@@ -17,7 +17,7 @@ def offer_medlda(opened: Opened) -> None:
     answer = _(
         "{model} finds topics but predicts nothing, so it has no margins. MedLDA finds topics "
         "that also predict a label, and is tested on documents that it has not seen.",
-        model=MODEL_NAMES[analysis.model.kind],
+        model=KINDS[analysis.model.kind].name,
     )
     headline(_("Margins"), answer)
     table, columns = dataset.reading.table, dataset.columns
