@@ -61,7 +61,7 @@ def test_label_scores_are_those_that_margins_shows(space):
     finished(lambda: comparison_of(space, record))
     space.store.shelf.memory = Memory()  # as after a restart
     found = comparison_of(space, record)
-    assert [e.method for e in found.entrants] == ["plsa", "lda", "medlda", "lsa", "svm", "majority"]
+    assert [e.method for e in found.entrants] == ["lda", "plsa", "medlda", "lsa", "svm", "majority"]
     assert found.of("medlda").metrics == evaluation.metrics
     for baseline in baselines_of(space, record, evaluation).scored:  # no job: they are there
         assert found.of(baseline.name).metrics == baseline.metrics
@@ -72,7 +72,7 @@ def test_label_scores_are_those_that_margins_shows(space):
 def test_without_a_label_there_is_no_medlda(space):
     record = trained(space, planted_csv(), n_topics=4)
     found = finished(lambda: comparison_of(space, record))
-    assert [e.method for e in found.entrants] == ["plsa", "lda", "lsa", "majority"]
+    assert [e.method for e in found.entrants] == ["lda", "plsa", "lsa", "majority"]
 
 
 @pytest.mark.parametrize(

@@ -34,10 +34,12 @@ def pack(archive: zipfile.ZipFile, name: str, value: object, omit: tuple[str, ..
         if isinstance(part, sparse.csr_array):
             return [part.data, part.indices, part.indptr, part.shape]
         member = f"{name}/{next(numbers)}.{'parquet' if isinstance(part, pa.Table) else 'npy'}"
-        with archive.open(member, "w", force_zip64=True) as stream:
-            if isinstance(part, pa.Table):
+        if isinstance(part, pa.Table):
+            # A ZipInfo is stored as it is: Parquet is compressed already.
+            with archive.open(zipfile.ZipInfo(member), "w", force_zip64=True) as stream:
                 pq.write_table(part, stream, compression="zstd", compression_level=1)
-            else:
+        else:
+            with archive.open(member, "w", force_zip64=True) as stream:
                 np.lib.format.write_array(stream, np.asarray(part), allow_pickle=False)
         return member
 

@@ -3,9 +3,11 @@
 import re
 import threading
 
+import pyarrow as pa
+
 from engine.base.errors import TopicscopeError
 from engine.corpus.reading.guards import damaged_if_it_fails
-from engine.corpus.reading.tables import text_table
+from engine.corpus.reading.tables import text_column
 from engine.corpus.reading.types import FileNote, Part, Request
 
 PDFIUM = threading.Lock()  # the library is not thread-safe
@@ -25,7 +27,7 @@ def document_part(request: Request, text: str, note: FileNote) -> Part:
         raise TopicscopeError(
             "“{name}” is empty: it has no text in it. Choose a file with text.", name=request.name
         )
-    return Part(text_table([text.strip()]), note, is_document=True)
+    return Part(pa.table({"text": text_column([text.strip()])}), note, is_document=True)
 
 
 def read_pdf(request: Request) -> Part:

@@ -13,11 +13,19 @@ from engine.corpus.reading.documents import document_part
 from engine.corpus.reading.guards import check_shape
 from engine.corpus.reading.json_records import read_json
 from engine.corpus.reading.references import read_references, reference_style, with_field_names
-from engine.corpus.reading.separators import HEAD, find_separator, names_columns, split_rows
+from engine.corpus.reading.separators import (
+    DECLARED,
+    HEAD,
+    SEPARATORS,
+    find_separator,
+    names_columns,
+    split_rows,
+)
 from engine.corpus.reading.tables import concatenated, text_table
 from engine.corpus.reading.types import FileNote, Part, Request
 
 FEWEST_LINES = 5
+TITLE_LINES = 30  # the most that may stand above a header
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
@@ -60,6 +68,8 @@ def _read(request: Request, format_name: str, one_per_line: bool) -> Part:
 
 def _is_table(head: str, alone: bool) -> bool:
     """A header says so; in a file on its own, so does a tab in the middle of each line."""
+    if not alone and not _may_have_header(head):
+        return False  # spares each of a folder's many texts the search for a separator
     separator = find_separator(head)
     rows = split_rows(head, separator) if separator else []
     if len(rows) < 2:
@@ -69,6 +79,12 @@ def _is_table(head: str, alone: bool) -> bool:
         return full > 0.6
     even = len(rows) >= FEWEST_LINES and len(set(map(len, rows))) == 1
     return alone and full > 0.9 and (separator == "\t" or (even and len(rows[0]) > 2))
+
+
+def _may_have_header(head: str) -> bool:
+    lines = head.strip().split("\n", TITLE_LINES)[:-1]
+    cells = (cell.strip(' "') for line in lines for cell in re.split(f"[{SEPARATORS}]", line))
+    return bool(DECLARED.match(head)) or any(c == "PT" or is_column_name(c) for c in cells)
 
 
 def _is_list(head: str) -> bool:

@@ -18,7 +18,7 @@ class Source:
     name: str  # as the user knows it: "folder/a.txt"
     path: Path
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 

@@ -19,6 +19,7 @@ from pages.widgets.charts import show_chart
 from pages.widgets.documents.view import FROM_THE_TOP, Chosen, here, link_here
 from pages.widgets.highlighted import FOUND, Mark, marked
 from pages.widgets.text import show_html
+from pages.widgets.tied import tied
 
 PER_PAGE = 10
 SNIPPET = 150  # characters
@@ -76,12 +77,7 @@ def paged_list(analysis: Analysis, chosen: Chosen, opened: int) -> None:
     notes = [_note(analysis, row, chosen) for row in rows]
     show_html(row_list(analysis, rows, hrefs, notes, opened))
     if _pages(chosen) > 1:
-        key = f"list-page-{page}"  # a new widget whenever the address moves the list
-
-        def turn() -> None:
-            address.write(p=st.session_state[key])
-
-        st.pagination(_pages(chosen), default=page, key=key, on_change=turn)
+        st.pagination(_pages(chosen), **tied("list-page", page, lambda to: address.write(p=to)))
 
 
 def _note(analysis: Analysis, row: int, chosen: Chosen) -> Markup:
