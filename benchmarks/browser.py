@@ -17,6 +17,7 @@ from engine.base.files import PROJECT
 
 DASHBOARD = (sys.executable, str(PROJECT / "topicscope.py"), "--no-browser", "--port")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+FILE_BOX = "input[type=file]:not([webkitdirectory])"
 
 IDLE = """() => {
   const app = document.querySelector('[data-testid="stApp"]');
@@ -115,6 +116,10 @@ def wait_until_ready(page: Page) -> None:
     while jobs.count():
         expect(jobs).to_have_count(0, timeout=600_000)
         settle(page)
+
+
+def drop(page: Page, *files: Path) -> None:
+    page.locator(FILE_BOX).first.set_input_files(files)
 
 
 def sections(page: Page) -> Locator:

@@ -5,12 +5,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 from playwright.sync_api import Locator, Page
 
-from benchmarks.browser import bare, chromium, sections, serving, wait_until_ready
-from benchmarks.common import argument_parser, print_table, read_corpus
+from benchmarks.browser import bare, chromium, drop, sections, serving, wait_until_ready
+from benchmarks.common import argument_parser, joined_tweets, print_table
 from engine.analysis.samples import SAMPLES
 
 PAGES = (
@@ -72,19 +70,9 @@ def page_laps(page: Page, name: str, analysis: str) -> list[float]:
 
 
 def large_analysis(page: Page, data: Path, folder: Path) -> str:
-    """Pairs of tweets, so that all differ, with the first one's account and a spread of dates."""
-    tweets, random = read_corpus(data, "health_tweets"), np.random.default_rng(0)
-    first, second = (tweets.iloc[random.integers(len(tweets), size=100_000)] for _part in range(2))
-    columns = {
-        "text": first["text"].to_numpy() + " " + second["text"].to_numpy(),
-        "label": first["label"].to_numpy(),
-        "date": pd.date_range("2011-01-01", "2015-12-31", len(first)).date,
-    }
-    pd.DataFrame(columns).to_parquet(folder / "large.parquet")
+    joined_tweets(data, 100_000, 2).to_parquet(folder / "large.parquet")
     page.goto("/")
-    page.locator("input[type=file]:not([webkitdirectory])").first.set_input_files(
-        folder / "large.parquet"
-    )
+    drop(page, folder / "large.parquet")
     page.get_by_role("button", name="Find topics").click()
     page.wait_for_url("**/topics?*")
     return page.url.partition("analysis=")[2]

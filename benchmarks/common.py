@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
@@ -38,6 +39,18 @@ def plain_corpus(data: Path, name: str) -> Corpus:
     vectorizer = CountVectorizer(stop_words="english", min_df=5, max_df=0.5)
     counts = vectorizer.fit_transform(texts)
     return Corpus.from_counts(counts[counts.getnnz(axis=1) > 0], vectorizer.get_feature_names_out())
+
+
+def joined_tweets(data: Path, n_rows: int, tweets_per_row: int) -> pd.DataFrame:
+    """Any number of different rows, with the first tweet's account and a spread of dates."""
+    tweets, random = read_corpus(data, "health_tweets"), np.random.default_rng(0)
+    drawn = random.integers(len(tweets), size=(tweets_per_row, n_rows))
+    columns = {
+        "text": [" ".join(texts) for texts in tweets["text"].to_numpy()[drawn.T]],
+        "label": tweets["label"].to_numpy()[drawn[0]],
+        "date": pd.date_range("2011-01-01", "2015-12-31", n_rows).strftime("%Y-%m-%d"),
+    }
+    return pd.DataFrame(columns)
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:

@@ -14,14 +14,13 @@ from pathlib import Path
 import numpy as np
 import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from benchmarks.browser import address_at, free_port, server_process
 from benchmarks.common import print_table
 from benchmarks.stress.ledger import tracebacks
 from benchmarks.stress.person import Person, chromium, new_page
-from benchmarks.stress.visitor import MOST_VISITORS, SAMPLE, Visitor, marker_of
+from benchmarks.stress.visitor import MOST_VISITORS, SAMPLE, Visitor, ends_a_run, marker_of
 from engine.analysis.storage.register import Register
 
 MEMORY_READINGS = 10
@@ -59,7 +58,7 @@ class Watch:
                 asking.rerun_script.query_string = f"analysis={SAMPLE}"
                 began = time.perf_counter()
                 await socket.send(asking.SerializeToString())
-                while not _ends_a_page(await socket.recv(decode=False)):
+                while not ends_a_run(await socket.recv(decode=False)):
                     pass
                 self.note(self.answers, time.perf_counter() - began)
                 await asyncio.sleep(2)
@@ -70,11 +69,6 @@ class Watch:
             if server.status() == psutil.STATUS_ZOMBIE:
                 return
             self.megabytes.append(server.memory_info().rss >> 20)
-
-
-def _ends_a_page(frame: bytes) -> bool:
-    sent = ForwardMsg.FromString(frame)
-    return sent.HasField("script_finished") and sent.script_finished == sent.FINISHED_SUCCESSFULLY
 
 
 async def gather(options: argparse.Namespace, home: Path) -> tuple[list[Visitor], Watch, bool]:

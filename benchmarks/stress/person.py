@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlparse
 
 from playwright.async_api import Browser, Locator, Page, async_playwright
 
-from benchmarks.browser import IDLE, QUIET, find_chromium
+from benchmarks.browser import FILE_BOX, IDLE, QUIET, find_chromium
 from engine.base.files import PROJECT
 
 PATIENCE_SECONDS = 180
@@ -101,7 +101,7 @@ class Person:
     async def upload(self) -> str:
         await self.page.goto("/")
         content = marked_file(self.marker, self.chance)
-        await self.page.locator("input[type=file]:not([webkitdirectory])").first.set_input_files(
+        await self.page.locator(FILE_BOX).first.set_input_files(
             {"name": f"{self.marker}.csv", "mimeType": "text/csv", "buffer": content}
         )
         await self.see(self.button("Find topics"))

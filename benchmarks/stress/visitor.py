@@ -3,12 +3,14 @@
 import asyncio
 import re
 import string
+import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from playwright.async_api import Error as BrowserError
 from playwright.async_api import Locator
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.stress.person import PATIENCE_SECONDS, FaultError, Person
 
@@ -17,22 +19,17 @@ THINKING_SECONDS = (3, 12)
 MOST_VISITORS = len(string.ascii_lowercase) ** 2
 _MARKER = re.compile(rb"zqmark[a-z]{2}z")
 
-# Seconds from the next click until the script has run and the browser has taken in its page.
-_STOPWATCH = """() => {
-  const app = document.querySelector('[data-testid="stApp"]');
-  window.lap = new Promise((resolve) => addEventListener("click", (click) => {
-    new MutationObserver((_changes, watcher) => {
-      if (app.dataset.testScriptState !== "notRunning") return;
-      watcher.disconnect();
-      resolve((performance.now() - click.timeStamp) / 1000);
-    }).observe(app, {attributeFilter: ["data-test-script-state"]});
-  }, {capture: true, once: true}));
-}"""
-
 
 def marker_of(number: int) -> str:
     first, second = (string.ascii_lowercase[digit] for digit in divmod(number, 26))
     return f"zqmark{first}{second}z"
+
+
+def ends_a_run(frame: bytes) -> bool:
+    """Whether this is the last message of a page, or of a fragment of one."""
+    sent = ForwardMsg.FromString(frame)
+    ends = (sent.FINISHED_SUCCESSFULLY, sent.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
+    return sent.HasField("script_finished") and sent.script_finished in ends
 
 
 @dataclass
@@ -44,6 +41,7 @@ class Visitor:
     pages: set[str] = field(default_factory=set)
     markers: set[str] = field(default_factory=set)  # all that have reached this browser
     faults: list[str] = field(default_factory=list)
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def stay(self, arriving_after: float) -> None:
         page, chance = self.person.page, self.person.chance
@@ -62,23 +60,29 @@ class Visitor:
                 await habit()
                 self.done[habit.__name__] += 1
             except (FaultError, BrowserError, TimeoutError) as error:
-                self.faults.append(f"{habit.__name__}: {' '.join(str(error).split())[:300]}")
+                cause = " ".join(repr(error).split())[:300]
+                self.faults.append(f"{habit.__name__} at {page.url}: {cause}")
             await self._think()
 
     def _read(self, frame: bytes | str) -> None:
         """What is sent, not what is drawn: tables are on a canvas, and much is out of sight."""
         sent = frame.encode() if isinstance(frame, str) else frame
         self.markers.update(found.decode() for found in _MARKER.findall(sent))
+        if ends_a_run(sent):
+            self.answered.set()
 
     async def _think(self) -> None:
         await asyncio.sleep(self.person.chance.uniform(*THINKING_SECONDS))
 
     async def _click(self, target: Locator) -> None:
-        page = self.person.page
-        await page.evaluate(_STOPWATCH)
+        """The answer is seen on the wire: a busy browser may never show that a script ran."""
+        await target.hover()
+        self.answered.clear()
+        began = time.perf_counter()
         await target.click()
-        self.on_click(await asyncio.wait_for(page.evaluate("window.lap"), PATIENCE_SECONDS))
+        await asyncio.wait_for(self.answered.wait(), PATIENCE_SECONDS)
         await self.person.settle()
+        self.on_click(time.perf_counter() - began)
 
     async def _upload_and_choose(self, model: str) -> None:
         page = self.person.page

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle, wait_until_ready
+from benchmarks.browser import drop, settle, wait_until_ready
 from engine.base.files import PROJECT
 
 SMALL_CSV = PROJECT / "sample_data" / "try_an_upload.csv"
@@ -34,7 +34,7 @@ def navigate(page, title):
 
 def upload(page, *files):
     page.goto("/")
-    page.locator("input[type=file]:not([webkitdirectory])").first.set_input_files(files)
+    drop(page, *files)
 
 
 def wait_for_topics(page):
