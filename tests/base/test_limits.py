@@ -52,6 +52,14 @@ def test_input_past_a_limit(tmp_path, monkeypatch, limit, value, files, said):
         read_files(tmp_path, files)
 
 
+def test_a_table_that_widens_far_down_may_reach_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_COLUMNS", 3)
+    table = "id,text\n" + "1,one two\n" * 11_000 + "2,three,four\n"
+    assert len(read_files(tmp_path, {"a.csv": table}).table) == 11_001
+    with pytest.raises(TopicscopeError, match="3 columns"):
+        read_files(tmp_path, {"a.csv": table + "3,five,six,seven\n"})
+
+
 def test_archives_nest_only_so_deep(tmp_path):
     archive = zipped({"a.txt": TEXTS[0]})
     for _level in range(limits.MAX_ARCHIVE_DEPTH - 1):

@@ -108,7 +108,8 @@ def _parse(request: Request, blocks: Iterable[str], separator: str, width: int) 
         except duckdb.Error as error:
             if "\nExpected Number of Columns" not in str(error):
                 raise _BrokenQuotesError from None
-            width *= 2
+            # Doubling must not leap over the limit, and refuse a table that is within it.
+            width = max(width + 1, min(2 * width, limits.MAX_COLUMNS))
     if not len(table) or table[0][-1].as_py() != END:
         raise _BrokenQuotesError
     return [_unmarked(column[:-1]) for column in table.columns]
