@@ -21,6 +21,13 @@ _PROBLEMS = (
     '[data-testid="stToast"]:has([data-testid="stToastDynamicIcon"]:text-is("error"))'
 )
 
+# With no graphics card, twenty browsers' spinners would take both cores from the server.
+_STILL = """document.addEventListener("DOMContentLoaded", () => {
+  const style = document.head.appendChild(document.createElement("style"));
+  style.textContent = "*, ::before, ::after { animation-duration: 0s !important; "
+    + "animation-iteration-count: 1 !important; transition: none !important; }";
+});"""
+
 
 class FaultError(Exception):
     """The product did something wrong."""
@@ -51,7 +58,9 @@ def marked_file(marker: str, chance: random.Random) -> bytes:
 @asynccontextmanager
 async def chromium() -> AsyncIterator[Browser]:
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        browser = await playwright.chromium.launch(
+            executable_path=find_chromium(), args=[*QUIET, "--disable-gpu"]
+        )
         try:
             yield browser
         finally:
@@ -63,6 +72,7 @@ async def new_page(browser: Browser, address: str) -> Page:
     context = await browser.new_context(
         base_url=address, viewport={"width": 1366, "height": 768}, locale="en-US"
     )
+    await context.add_init_script(_STILL)
     context.set_default_timeout(PATIENCE_SECONDS * 1000)
     return await context.new_page()
 

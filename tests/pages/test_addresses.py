@@ -2,6 +2,7 @@
 
 import io
 import random
+from dataclasses import replace
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -76,3 +77,14 @@ def test_an_unknown_analysis_is_said_to_be_so(space, wanted):
     test = shown(space, "topics", {"analysis": wanted})
     assert not test.exception
     assert "leads to no analysis" in test.error[0].value
+
+
+def test_a_fit_that_ends_as_train_opens_leads_to_its_topics(space, tokens, monkeypatch):
+    """The page has read the record of a running fit, but by now the job is gone."""
+    stale = replace(space.open(tokens[0]), result=None, training=True)
+    monkeypatch.setattr("pages.widgets.opened.open_record", lambda: (space, stale))
+    went = []
+    monkeypatch.setattr(address, "go", went.append)
+    test = shown(space, "train", {"analysis": tokens[0]})
+    assert went == ["topics"]
+    assert not test.warning
