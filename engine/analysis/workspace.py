@@ -265,8 +265,10 @@ class Workspace:
         self.store.check_room(self.visitor, self.store.shelf.size(plan_of(record).reading_key))
         title = record.title if parent else _("Copy of {title}", title=record.title)
         plan = to_json(replace(plan_of(record), after=None, warm=False))
-        finished = {"result": record.result, "summary": record.summary, "parent": parent}
-        new = self.store.register.add(self.visitor, title, plan, record.edits, **finished)
+        finished = {name: getattr(record, name) for name in ("result", "model_name", "n_topics")}
+        new = self.store.register.add(
+            self.visitor, title, plan, record.edits, parent=parent, **finished
+        )
         self.store.register.hold_same(new.id, record.id)
         for child in self.store.children(record):
             self.copy(child, new.id)

@@ -13,7 +13,7 @@ def run(_arguments: argparse.Namespace) -> None:
     records = Register(store_folder()).find(owner=MACHINE_OWNER)
     for record in records:
         created = datetime.fromtimestamp(record.created)
-        say(f"{created:%Y-%m-%d %H:%M}  {record.title}  ({record.summary or 'no topics yet'})")
+        say(f"{created:%Y-%m-%d %H:%M}  {record.title}  ({record.summary})")
         say(f"    {last_address()}/{'topics' if record.result else 'data'}?analysis={record.token}")
     if not records:
         say("No analyses yet. Make one with `topicscope fit`, or in the dashboard.")

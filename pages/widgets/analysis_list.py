@@ -35,7 +35,7 @@ def _row(record: Record) -> None:
         show_html(
             Markup('<b>{}</b> <span class="quiet">&ensp;{} · {}</span>').format(
                 address.link(record.title, page, analysis=record.address),
-                record.summary or _("No topics yet"),
+                record.summary,
                 f"{created:%Y-%m-%d %H:%M}",
             )
         )

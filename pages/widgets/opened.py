@@ -94,7 +94,7 @@ def _offer_others() -> None:
 def _describe_in_sidebar(space: Workspace, record: Record) -> None:
     with st.sidebar:
         st.markdown(f"**{plain(record.title)}**")
-        if record.summary:
+        if record.result:
             st.caption(plain(record.summary))
         if not space.owns(record):
             st.caption(_("Shared with you to read."))

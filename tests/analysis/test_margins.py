@@ -40,7 +40,7 @@ def articles():
     frame = frame[["text", "category"]].assign(
         noisy=np.array(subjects)[noisy],
         flipped=flipped,
-        shuffled=rng.permutation(frame.category),
+        shuffled=rng.permutation(frame.category.tolist()),
         number=codes + rng.normal(0, 0.3, 800),
         several=frame.category + np.where(codes < 2, ";first", ";second"),
     )

@@ -31,7 +31,9 @@ def test_upload_train_and_visit_every_page(page, model):
     choose_model(page, model)
     steps.click(page, "Find topics")
     steps.wait_for_topics(page)
-    expect(page.get_by_test_id("stSidebar")).to_contain_text(re.compile(rf"(?<!Med){model} · K"))
+    expect(page.get_by_test_id("stSidebar")).to_contain_text(
+        re.compile(rf"(?<!Med){model} · \d+ topics")
+    )
     analysis = steps.token(page)
     titles = [title for pages in PAGES.values() for name, title, _ in pages if name != "present"]
     for title in titles:

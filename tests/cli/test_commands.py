@@ -104,7 +104,7 @@ def test_test_labels_are_never_trained_on(tmp_path, capsys):
 def test_list_gives_a_link(saved, capsys):
     assert topicscope("list") == 0
     listed = capsys.readouterr().out
-    assert "model  (MedLDA · K = 8)" in listed
+    assert "model  (MedLDA · 8 topics)" in listed
     assert "/topics?analysis=" in listed
 
 

@@ -31,7 +31,7 @@ def test_a_fourth_model_is_trained_shown_compared_and_saved(tmp_path, monkeypatc
     record = trained(space, model="fourth")
     analysis = topics_file.read(io.BytesIO(saved(space, record)))[0].analysis
 
-    assert record.summary == "Fourth · K = 8"
+    assert record.summary == "Fourth · 8 topics"
     look_at_everything(analysis)
     assert "A paper." in references(analysis)
     assert "iterations" in traces.traces_verdict(analysis).answer

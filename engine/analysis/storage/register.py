@@ -15,6 +15,7 @@ from pathlib import Path
 from engine.base import limits
 from engine.base.disk import needing_room
 from engine.base.errors import TopicscopeError
+from engine.base.messages import _
 
 STORE_FORMAT = 1
 MACHINE_OWNER = "machine"
@@ -31,7 +32,8 @@ CREATE TABLE IF NOT EXISTS analyses (
     parent INTEGER REFERENCES analyses ON DELETE SET NULL,
     plan TEXT NOT NULL,
     result TEXT,
-    summary TEXT,
+    model_name TEXT,
+    n_topics INTEGER,
     training INTEGER NOT NULL DEFAULT 0,
     UNIQUE (owner, sample)
 );
@@ -79,10 +81,17 @@ class Record:
     parent: int | None  # the analysis that this one looks inside
     plan: str  # what the next training would do
     result: str | None
-    summary: str | None  # of the result, in a few words
+    model_name: str | None  # of the result
+    n_topics: int | None
     training: bool  # asked for and not finished; with no job under way, it was interrupted
     edits: str
     can_undo: bool
+
+    @property
+    def summary(self) -> str:
+        if self.result is None:
+            return _("No topics yet")
+        return _("{model} · {n} topics", model=self.model_name, n=self.n_topics)
 
     @property
     def address(self) -> str:

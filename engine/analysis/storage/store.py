@@ -160,8 +160,8 @@ class Store:
         """Make `result`, whose parts are on the shelf, the analysis's own."""
         record = replace(record, result=to_json(result), training=False)
         model = self.analysis(record).model
-        summary = f"{KINDS[model.kind].name} · K = {model.n_topics}"
-        self.register.update(record.id, result=record.result, summary=summary, training=False)
+        facts = {"model_name": KINDS[model.kind].name, "n_topics": model.n_topics}
+        self.register.update(record.id, result=record.result, training=False, **facts)
         return record
 
     def analysis(self, record: Record) -> Analysis:

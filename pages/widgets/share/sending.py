@@ -106,7 +106,7 @@ def _link(opened: Opened) -> None:
         st.markdown(
             _(
                 "Topicscope is reachable only from this computer, so a link will not open for "
-                "anyone else. Send the report, or start it with `topicscope --host 0.0.0.0`."
+                "anyone else. Send the report, or start it with `--host 0.0.0.0`."
             )
         )
     else:

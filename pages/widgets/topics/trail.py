@@ -32,7 +32,7 @@ def earlier_looks(opened: Opened, topic: Topic | None = None) -> None:
     if looks:
         visited().add(record.token)
         links = [
-            address.link(look.title, "topics", analysis=look.token) + aside(look.summary or "")
+            address.link(look.title, "topics", analysis=look.token) + aside(look.summary)
             for look in looks
         ]
         show_html(heading(_("Earlier looks inside")) + listed(links))
