@@ -1,7 +1,5 @@
 """Whether topics differ from one another, and whether they come back in other chains."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from engine.base.arrays import Floats, Ints
@@ -30,11 +28,3 @@ def twin_similarity(topic_word: Floats) -> Floats:
     similarities = topic_similarities(topic_word, topic_word)
     np.fill_diagonal(similarities, 0)
     return similarities.max(axis=1)
-
-
-def stability(similarities: Sequence[Floats]) -> Floats | None:
-    """(K,) each topic's mean similarity to its matches in the other chains; None without any.
-
-    `similarities` has each trace's `similarity`, the shown chain's first.
-    """
-    return np.mean(similarities[1:], axis=0) if len(similarities) > 1 else None

@@ -7,7 +7,7 @@ from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.fitting.validation import hold_out, validate
 from engine.statistics.convergence import has_settled
-from engine.statistics.distinctness import STABLE, stability
+from engine.statistics.distinctness import STABLE
 from engine.statistics.perplexity import Completion
 from tests.fitting.topical import topical_corpus
 
@@ -98,6 +98,7 @@ def test_the_verdict_on_settling_is_right():
 
 
 def test_topics_are_unstable_when_there_are_far_too_many():
-    right, many = (fit_lda(CORPUS, n_topics=n, iterations=200) for n in (5, 50))
-    assert (stability([t.similarity for t in right.traces]) > STABLE).all()
-    assert (stability([t.similarity for t in many.traces]) < STABLE).mean() > 0.4
+    fits = (fit_lda(CORPUS, n_topics=n, iterations=200) for n in (5, 50))
+    right, many = (np.mean([t.similarity for t in fit.traces[1:]], axis=0) for fit in fits)
+    assert (right > STABLE).all()
+    assert (many < STABLE).mean() > 0.4

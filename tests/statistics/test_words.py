@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from engine.statistics.coherence import npmi, umass
-from engine.statistics.distinctness import diversity, exclusivity, stability
+from engine.statistics.distinctness import diversity, exclusivity
 from engine.statistics.relevance import relevance, relevant_words, top_words
 
 TOPICS = np.array([[0.5, 0.3, 0.2, 0.0], [0.5, 0.1, 0.0, 0.4]])
@@ -56,7 +56,3 @@ def test_distinctness():
     words = top_words(TOPICS, 2)
     assert exclusivity(TOPICS, words) == pytest.approx([(0.5 + 0.75) / 2, (0.5 + 1) / 2])
     assert diversity(words) == 0.75
-    assert stability([np.ones(2)]) is None
-    assert stability([np.ones(2), np.array([1, 0.2]), np.array([0.8, 0.4])]) == pytest.approx(
-        [0.9, 0.3]
-    )
