@@ -123,7 +123,9 @@ def _linear_scores(old: Any, new: Any, labels: Labels, *, svm: bool) -> Floats:
     if labels.kind == "number":
         return Ridge().fit(old, values[:, 0].astype(float)).predict(new)[:, None]
     # The primal SVM draws no random numbers: liblinear's generator is shared between threads.
-    learner = LinearSVC(dual=False) if svm else LogisticRegression(C=10, max_iter=500, tol=1e-3)
+    learner = LinearSVC(dual=False) if svm else LogisticRegression(max_iter=500, tol=1e-3)
+    if not svm:  # the same as C = 10, which scikit-learn's versions spell in different ways
+        old, new = old * np.sqrt(10), new * np.sqrt(10)
     scores = np.tile(_constant_scores(labels).astype(float), (new.shape[0], 1))
     varied = np.flatnonzero(np.ptp(values, axis=0))
     if labels.kind == "multilabel":

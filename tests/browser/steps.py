@@ -79,6 +79,7 @@ def click_point(page, point):
 
 
 def choose(page, label, option):
+    settle(page)  # a list closes if the page moves under it
     page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)

@@ -13,8 +13,9 @@ from engine.corpus.columns import check_columns, propose_columns
 from engine.corpus.labels import parse_labels
 from engine.corpus.values import column_kind, parse_dates, parse_numbers, parse_split
 from tests.corpus.reading_helpers import TEXTS, column, pdf, read_files, workbook, zipped
+from tests.fuzzing import EFFORT
 
-ROUNDS = 15
+ROUNDS = 15 * EFFORT
 PIECES = [
     *',;\t|\n\n\r""\' \\{}[]:-./%0139²٣é年月\0\x1c\ufeff',
     *["2024", "13", "March", "N/A", "text", "sep=", "TY  - ", "null", "e99", "test", "```"],

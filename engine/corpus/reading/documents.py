@@ -2,6 +2,7 @@
 
 import re
 import threading
+import warnings
 
 import pyarrow as pa
 
@@ -75,6 +76,7 @@ def read_docx(request: Request) -> Part:
 
 
 def read_html(request: Request) -> Part:
+    warnings.filterwarnings("ignore", "SOCKS support")  # of its downloader, which is never used
     import trafilatura
 
     page = request.text()
