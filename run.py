@@ -29,8 +29,8 @@ def install(requirements: str) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - whichever Python the user has runs this file
-        sys.exit("Topicscope needs Python 3.11 or later.")
+    if sys.version_info < (3, 15):  # noqa: UP036 - whichever Python the user has runs this file
+        sys.exit("Topicscope needs Python 3.15 or later.")
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=PROJECT)

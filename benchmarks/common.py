@@ -4,15 +4,13 @@ import argparse
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
+lazy import rjieba
 
 from engine.corpus.counts import Corpus
-
-T = TypeVar("T")
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
@@ -33,8 +31,6 @@ def plain_corpus(data: Path, name: str) -> Corpus:
     """The training rows as counted by scikit-learn, so that every tool gets the same input."""
     texts = read_corpus(data, name).query("split == 'train'")["text"].fillna("")
     if name.endswith("_zh"):
-        import rjieba
-
         texts = texts.map(lambda text: " ".join(rjieba.cut(text)))
     vectorizer = CountVectorizer(stop_words="english", min_df=5, max_df=0.5)
     counts = vectorizer.fit_transform(texts)
@@ -53,7 +49,7 @@ def joined_tweets(data: Path, n_rows: int, tweets_per_row: int) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     start = time.perf_counter()
     result = work()
     return result, time.perf_counter() - start

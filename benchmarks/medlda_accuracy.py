@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from scipy import sparse
+lazy import tomotopy
 
 from benchmarks.common import argument_parser, print_table, read_corpus, timed
 from engine.base.arrays import Floats
@@ -159,7 +160,6 @@ def slda_rows(arguments: argparse.Namespace) -> Iterator[tuple[object, ...]]:
 
 def _slda_progress(task: Task) -> Iterator[tuple[float, float, int]]:
     """R², training seconds so far, and sweeps so far."""
-    import tomotopy
 
     def words(counts: sparse.csr_array) -> Iterator[list[str]]:
         return (row.indices.repeat(row.data).astype(str).tolist() for row in counts)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+lazy from enstop.plsa import plsa_fit
 
 from benchmarks.common import argument_parser, plain_corpus, print_table, timed
 from engine.base.arrays import Floats
@@ -22,8 +23,6 @@ ITERATIONS = 50
 
 def fit_enstop(corpus: Corpus, iterations: int) -> tuple[Floats, Floats]:
     vars(np)["float"] = float  # enstop still uses this name, which NumPy has dropped
-    from enstop.plsa import plsa_fit
-
     doc_topic, topic_word = plsa_fit(
         corpus.counts,
         N_TOPICS,

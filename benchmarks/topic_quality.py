@@ -18,6 +18,10 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
+lazy import tomotopy
+lazy from gensim.matutils import Sparse2Corpus
+lazy from gensim.models import LdaModel
+lazy from sklearn.decomposition import LatentDirichletAllocation
 
 from benchmarks.common import argument_parser, plain_corpus, print_table, read_corpus
 from engine.base.arrays import Floats
@@ -43,8 +47,6 @@ def by_topicscope(corpus: Corpus, n_topics: int) -> Topics:
 
 
 def by_tomotopy(corpus: Corpus, n_topics: int) -> Topics:
-    import tomotopy
-
     model, counts = tomotopy.LDAModel(k=n_topics, seed=0), corpus.counts
     tokens = counts.indices.repeat(counts.data).astype(str)
     for document in np.split(tokens, counts.sum(axis=1).cumsum()[:-1]):
@@ -57,9 +59,6 @@ def by_tomotopy(corpus: Corpus, n_topics: int) -> Topics:
 
 
 def by_gensim(corpus: Corpus, n_topics: int) -> Topics:
-    from gensim.matutils import Sparse2Corpus
-    from gensim.models import LdaModel
-
     model = LdaModel(
         list(Sparse2Corpus(corpus.counts, documents_columns=False)),
         n_topics,
@@ -74,8 +73,6 @@ def by_gensim(corpus: Corpus, n_topics: int) -> Topics:
 
 
 def by_scikit_learn(corpus: Corpus, n_topics: int) -> Topics:
-    from sklearn.decomposition import LatentDirichletAllocation
-
     model = LatentDirichletAllocation(n_topics, random_state=0).fit(corpus.counts)
     topic_word = model.components_ / model.components_.sum(axis=1, keepdims=True)
     return topic_word, np.full(n_topics, model.doc_topic_prior_)

@@ -12,11 +12,10 @@ from pages.widgets import address
 from pages.widgets.analysis_list import analysis_list
 from pages.widgets.sample_cards import sample_cards
 from pages.widgets.text import headline, show_problem
+lazy from pages.widgets.opened import workspace  # Home draws before the engine has loaded
 
 
 def begin(files: Sequence[tuple[str, BinaryIO]]) -> None:
-    from pages.widgets.opened import workspace  # Home draws before the engine has loaded
-
     try:
         record = workspace().receive(files)
     except TopicscopeError as error:

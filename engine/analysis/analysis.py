@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -18,8 +17,6 @@ from engine.base.messages import current_language
 from engine.corpus.dataset import Dataset
 from engine.models.result import TopicModel
 from engine.statistics.relevance import relevant_words
-
-T = TypeVar("T")
 
 WORDS_PER_TOPIC = 15
 
@@ -63,7 +60,7 @@ class Analysis:
         ):
             raise TopicscopeError("The analysis is damaged: its parts do not fit together.")
 
-    def remembered(self, name: Hashable, compute: Callable[[], T]) -> T:
+    def remembered[T](self, name: Hashable, compute: Callable[[], T]) -> T:
         """Compute once what depends on the fit and its merges, but not on names or other edits."""
         merges = tuple(sorted(self.edits.merged_into.items()))
         key = (self.key, merges, name, current_language())  # it may hold a sentence or a figure

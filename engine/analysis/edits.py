@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 from engine.analysis.story import Story
 from engine.base import limits
 from engine.base.errors import TopicscopeError
 from engine.corpus.corrections import Correction
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -49,39 +46,39 @@ class Edits:
     corrections: tuple[Correction, ...] = ()  # of labels; the next training learns from them
     story: Story = field(default_factory=Story)
 
-    def renamed(self, topic: int, name: str) -> "Edits":
+    def renamed(self, topic: int, name: str) -> Edits:
         """A blank name brings the automatic one back."""
         return replace(self, names=_with_text(self.names, topic, " ".join(name.split())))
 
-    def annotated(self, topic: int, note: str) -> "Edits":
+    def annotated(self, topic: int, note: str) -> Edits:
         return replace(self, notes=_with_text(self.notes, topic, note.strip()))
 
-    def hiding(self, topic: int, hidden: bool = True) -> "Edits":
+    def hiding(self, topic: int, hidden: bool = True) -> Edits:
         others = set(self.hidden) - {topic}
         return replace(self, hidden=tuple(sorted(others | {topic} if hidden else others)))
 
-    def pinning(self, topic: int, quotation: Quotation, pinned: bool = True) -> "Edits":
+    def pinning(self, topic: int, quotation: Quotation, pinned: bool = True) -> Edits:
         others = tuple(one for one in self.pinned.get(topic, ()) if one != quotation)
         return self._with_pins(topic, others + (quotation,) * pinned)
 
-    def _with_pins(self, topic: int, quotations: Iterable[Quotation]) -> "Edits":
+    def _with_pins(self, topic: int, quotations: Iterable[Quotation]) -> Edits:
         pinned = {**self.pinned, topic: tuple(dict.fromkeys(quotations))}
         return replace(self, pinned={number: pins for number, pins in pinned.items() if pins})
 
-    def rejecting(self, quotation: Quotation) -> "Edits":
+    def rejecting(self, quotation: Quotation) -> Edits:
         return replace(self, rejected=(*self.rejected, quotation))
 
-    def with_theme(self, key: int, theme: Theme | None) -> "Edits":
+    def with_theme(self, key: int, theme: Theme | None) -> Edits:
         """None deletes it."""
         themes = {**self.themes, key: theme}
         return replace(self, themes={number: kept for number, kept in themes.items() if kept})
 
-    def marking_junk(self, words: Iterable[str], junk: bool = True) -> "Edits":
+    def marking_junk(self, words: Iterable[str], junk: bool = True) -> Edits:
         marked = tuple(words)
         others = tuple(word for word in self.junk if word not in marked)
         return replace(self, junk=others + marked * junk)
 
-    def merged(self, one: int, other: int) -> "Edits":
+    def merged(self, one: int, other: int) -> Edits:
         """The lower number stays, with whichever name was given, both notes and all pins."""
         kept, gone = sorted(self.merged_into.get(topic, topic) for topic in (one, other))
         if kept == gone:
@@ -96,10 +93,10 @@ class Edits:
             .hiding(kept, kept in self.hidden and gone in self.hidden)
         )
 
-    def renumbered(self, successors: dict[int, int]) -> "Edits":
+    def renumbered(self, successors: dict[int, int]) -> Edits:
         """These edits for a retrained model, given the new number of each topic that lives on."""
 
-        def carried(by_topic: dict[int, T]) -> dict[int, T]:
+        def carried[T](by_topic: dict[int, T]) -> dict[int, T]:
             return {successors[old]: text for old, text in by_topic.items() if old in successors}
 
         edits = replace(

@@ -1,7 +1,7 @@
 """Everything that decides an analysis, from the files to the seed; and where its result lies."""
 
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -11,8 +11,6 @@ from engine.corpus.corrections import Correction
 from engine.corpus.reading import ReadOptions
 from engine.corpus.recipe import Recipe
 from engine.fitting.settings import Settings
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Plan:
         parts = (chosen.columns, chosen.recipe, chosen.rows, *chosen.corrections)
         return digest(self.reading_key, *parts)
 
-    def choosing(self, **changes: object) -> "Plan":
+    def choosing(self, **changes: object) -> Plan:
         return replace(self, choices=replace(self.choices, **changes))  # type: ignore[arg-type]
 
 
@@ -92,5 +90,5 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def from_json(text: str | bytes, kind: type[T]) -> T:
+def from_json[T](text: str | bytes, kind: type[T]) -> T:
     return msgspec.json.decode(text, type=kind)

@@ -42,34 +42,34 @@ class Story:
                 keys.insert(keys.index(usual[place - 1]) + 1 if place else 0, key)
         return keys
 
-    def moved(self, key: str, by: int, usual: Sequence[str]) -> "Story":
+    def moved(self, key: str, by: int, usual: Sequence[str]) -> Story:
         keys = self.arranged(usual)
         place = keys.index(key)
         keys.insert(max(place + by, 0), keys.pop(place))
         return replace(self, order=tuple(keys))
 
-    def dropping(self, key: str, dropped: bool = True) -> "Story":
+    def dropping(self, key: str, dropped: bool = True) -> Story:
         others = tuple(other for other in self.dropped if other != key)
         return replace(self, dropped=others + (key,) * dropped)
 
-    def with_topic(self, number: int) -> "Story":
+    def with_topic(self, number: int) -> Story:
         return replace(self, topics=(*self.topics, number)).dropping(topic_key(number), False)
 
-    def pinning(self, pin: Pin) -> "Story":
+    def pinning(self, pin: Pin) -> Story:
         return replace(self, pins={**self.pins, max(self.pins, default=0) + 1: pin})
 
-    def captioned(self, number: int, caption: str) -> "Story":
+    def captioned(self, number: int, caption: str) -> Story:
         if number not in self.pins or not caption.strip():
             return self
         pin = replace(self.pins[number], caption=caption.strip())
         return replace(self, pins={**self.pins, number: pin})
 
-    def unpinning(self, number: int) -> "Story":
+    def unpinning(self, number: int) -> Story:
         pins = {other: pin for other, pin in self.pins.items() if other != number}
         order = tuple(key for key in self.order if key != pin_key(number))
         return replace(self, pins=pins, order=order).dropping(pin_key(number), False)
 
-    def renumbered(self, successors: dict[int, int]) -> "Story":
+    def renumbered(self, successors: dict[int, int]) -> Story:
         """For a retrained model. Pinned charts show the old fit, and stay with it."""
         new_keys = {topic_key(old): topic_key(new) for old, new in successors.items()}
 

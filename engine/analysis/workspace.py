@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from engine.analysis.analysis import Analysis
 from engine.analysis.edits import Edits
@@ -33,8 +33,6 @@ from engine.fitting.jobs import Job, Jobs
 from engine.fitting.run import Run
 from engine.fitting.settings import Settings
 from engine.fitting.train import sample_further
-
-T = TypeVar("T")
 
 
 def plan_of(record: Record) -> Plan:
@@ -222,7 +220,7 @@ class Workspace:
         self.check_owner(record)
         self.store.register.undo(record.id)
 
-    def derived(
+    def derived[T](
         self, record: Record, name: object, kind: type[T], work: Callable[[Run], T]
     ) -> T | Job:
         """A slow result that depends on the fit and `name` alone: from the shelf, or its job."""

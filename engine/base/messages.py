@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from string import Formatter
 
+lazy from babel.messages import mofile, pofile  # English never needs Babel
+
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 CATALOGUES = Path(__file__).parent / "locale"
 _STYLE = re.compile(r",?(\.\d\d?)?[dfg%]?")  # of a number; no width
@@ -27,8 +29,6 @@ def current_language() -> str:
 def _catalogue(language: str) -> gettext.NullTranslations:
     if language == "en":
         return gettext.NullTranslations()
-    from babel.messages import mofile, pofile  # English never needs Babel
-
     compiled = io.BytesIO()
     with (CATALOGUES / f"{language}.po").open("rb") as source:
         mofile.write_mo(compiled, pofile.read_po(source))
@@ -62,7 +62,7 @@ class Message:
     """A template and its values, which can be stored and are translated by `str()`."""
 
     template: str
-    values: "dict[str, str | int | float | Message]" = field(default_factory=dict)
+    values: dict[str, str | int | float | Message] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         """A template may come from a file, and `format` would follow {a.b[c]} anywhere."""

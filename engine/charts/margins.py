@@ -19,7 +19,7 @@ MOST_DOTS = 3_000
 
 
 def margin_distribution(margins: Floats, margin: float) -> go.Figure:
-    low, high = min(margins.min(), 0), max(margins.max(), margin)
+    low, high = float(margins.min(initial=0)), float(margins.max(initial=margin))
     width = (high - low) / BARS
     edges = width * np.arange(np.floor(low / width), np.floor(high / width) + 2)  # one is at 0
     corners = np.array([edges[0], margin, edges[-1]])

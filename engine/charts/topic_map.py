@@ -141,7 +141,7 @@ def _points(
         "hoverinfo": "text",
         "marker": {
             "size": sizes,
-            "color": list(map(translucent, colours, np.where(chosen, 0.75, 0.3))),
+            "color": list(map(translucent, colours, np.where(chosen, 0.75, 0.3), strict=True)),
             "opacity": 1,
             "line": {"color": colours, "width": np.where(chosen, 3, 1)},
         },

@@ -8,6 +8,9 @@ from importlib import import_module
 
 from engine.base.errors import TopicscopeError
 from engine.cli.arguments import parser
+lazy from engine.fitting.cluster import Cluster
+lazy from engine.fitting.jobs import explain
+lazy from engine.fitting.run import use_workers
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -33,15 +36,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _join_cluster(scheduler: str) -> None:
-    from engine.fitting.cluster import Cluster
-    from engine.fitting.run import use_workers
-
     use_workers(Cluster(scheduler).map)
 
 
 def _cause(error: Exception) -> object:
-    from engine.fitting.jobs import explain
-
     if isinstance(error, OSError):
         where = error.filename2 or error.filename
         return f"{where}: {error.strerror}" if where else error

@@ -54,7 +54,7 @@ class Corpus:
             raise TopicscopeError("The muted words do not match the vocabulary.")
 
     @classmethod
-    def from_counts(cls, counts: Any, vocabulary: Sequence[str]) -> "Corpus":
+    def from_counts(cls, counts: Any, vocabulary: Sequence[str]) -> Corpus:
         """A corpus from a SciPy documents × words matrix and the word of each column."""
         return cls(counts, tuple(map(str, vocabulary)), np.zeros(len(vocabulary), bool))
 
@@ -66,6 +66,6 @@ class Corpus:
     def n_words(self) -> int:
         return len(self.vocabulary)
 
-    def take(self, documents: Ints | Flags) -> "Corpus":
+    def take(self, documents: Ints | Flags) -> Corpus:
         """Some of the documents, over the same vocabulary."""
         return Corpus(self.counts[documents], self.vocabulary, self.muted)

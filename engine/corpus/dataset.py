@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
+lazy from scipy.sparse.csgraph import connected_components
 
 from engine.base.arrays import Flags, Ints
 from engine.base.errors import TopicscopeError
@@ -196,8 +197,6 @@ class Dataset:
     @cached_property
     def document_groups(self) -> Ints:
         """Documents share a group, numbered from 0, if a row or a source connects them."""
-        from scipy.sparse.csgraph import connected_components
-
         owner = np.arange(self.n_rows)
         if self.columns.source:
             sources = parse_categories(self.reading.table[self.columns.source]).codes

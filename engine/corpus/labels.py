@@ -52,10 +52,10 @@ class Labels:
     def labelled(self) -> Flags:
         return ~np.isnan(self.values[:, 0])
 
-    def take(self, rows: Ints | Flags) -> "Labels":
+    def take(self, rows: Ints | Flags) -> Labels:
         return replace(self, values=self.values[rows])
 
-    def without(self, rows: Ints | Flags) -> "Labels":
+    def without(self, rows: Ints | Flags) -> Labels:
         """The same rows, with the labels of `rows` blanked."""
         values = self.values.copy()
         values[rows] = np.nan

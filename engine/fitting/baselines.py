@@ -8,6 +8,10 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+lazy from sklearn.linear_model import LogisticRegression, Ridge
+lazy from sklearn.preprocessing import normalize
+lazy from sklearn.svm import LinearSVC
+lazy from sklearn.utils.extmath import randomized_svd
 
 from engine.base.arrays import Flags, Floats
 from engine.base.messages import N_, message
@@ -98,9 +102,6 @@ def _constant_scores(labels: Labels) -> Floats:
 def _tfidf_features(
     training: sparse.csr_array, new: sparse.csr_array, dimensions: int | None
 ) -> tuple[Any, Any]:
-    from sklearn.preprocessing import normalize
-    from sklearn.utils.extmath import randomized_svd
-
     known = np.flatnonzero(training.sum(axis=0))
     idf = inverse_document_frequency(training)[known]
     old, new = (_for_liblinear(tfidf(counts[:, known], idf)) for counts in (training, new))
@@ -116,16 +117,12 @@ def _for_liblinear(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def _linear_scores(old: Any, new: Any, labels: Labels, *, svm: bool) -> Floats:
-    from sklearn.linear_model import LogisticRegression, Ridge
-    from sklearn.svm import LinearSVC
-
     old, values = old[labels.labelled], labels.values[labels.labelled]
     if labels.kind == "number":
         return Ridge().fit(old, values[:, 0].astype(float)).predict(new)[:, None]
     # The primal SVM draws no random numbers: liblinear's generator is shared between threads.
-    learner = LinearSVC(dual=False) if svm else LogisticRegression(max_iter=500, tol=1e-3)
-    if not svm:  # the same as C = 10, which scikit-learn's versions spell in different ways
-        old, new = old * np.sqrt(10), new * np.sqrt(10)
+    logistic = LogisticRegression(alpha=0.1, max_iter=500, tol=1e-3)
+    learner = LinearSVC(dual=False) if svm else logistic
     scores = np.tile(_constant_scores(labels).astype(float), (new.shape[0], 1))
     varied = np.flatnonzero(np.ptp(values, axis=0))
     if labels.kind == "multilabel":

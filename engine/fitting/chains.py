@@ -138,7 +138,7 @@ def _finish(
         stopped=chains[0].sweeps != schedule.last,
         keep_order=keep_order,
     )
-    states = tuple(map(Chain.state, chains, orders))
+    states = tuple(map(Chain.state, chains, orders, strict=True))
     return replace(
         model,
         alpha=states[0].alpha,

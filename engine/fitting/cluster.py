@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from engine.base.errors import TopicscopeError
-from engine.fitting.run import Item, Result, Shared
 
 KEPT_ON_CLUSTER = 16  # the corpora of the fits under way, and a few to spare
 
@@ -31,7 +30,7 @@ class Cluster:
         self._lock = threading.Lock()
         self._on_cluster: OrderedDict[int, tuple[object, Any]] = OrderedDict()
 
-    def map(
+    def map[Shared, Item, Result](
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> list[Result]:
         # As bytes, so that a task which is run again after a crash starts from the same state.

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
-from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
+lazy from sklearn.utils.extmath import randomized_svd
 
 from engine.base import compiling
 from engine.base.arrays import Floats, Ints
@@ -32,8 +32,6 @@ from engine.statistics.intervals import Estimate
 from engine.statistics.matching import match_topics
 from engine.statistics.perplexity import perplexity
 from engine.statistics.relevance import relevant_words, top_words
-
-T = TypeVar("T")
 
 MEDLDA_SWEEPS = 200  # its topics start near the labels, and settle early
 
@@ -113,7 +111,7 @@ def _load_before_timing(run: Run) -> None:
     import_module("sklearn.svm")
 
 
-def _timed(work: Callable[[], T]) -> tuple[T, float]:
+def _timed[T](work: Callable[[], T]) -> tuple[T, float]:
     start = time.perf_counter()
     return work(), time.perf_counter() - start
 
@@ -149,8 +147,6 @@ def _lsa(training: Corpus, n_topics: int) -> Entrant:
 
 
 def _lsa_axes(counts: sparse.csr_array, n_topics: int) -> Floats:
-    from sklearn.utils.extmath import randomized_svd
-
     weights = tfidf(counts, inverse_document_frequency(counts))
     return randomized_svd(weights, min(n_topics, *counts.shape), n_iter=4, random_state=0)[2]
 

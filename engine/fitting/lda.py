@@ -17,6 +17,7 @@ from engine.models.result import TopicModel
 from engine.models.supervisor import Supervisor
 from engine.models.tallies import mean_topics
 from engine.models.tokens import Tokens
+lazy from engine.fitting.topic_count import search_topic_counts  # which fits LDA itself
 
 ALPHA, BETA = 0.1, 0.01  # where learning starts, unless they are given
 
@@ -37,8 +38,6 @@ def train_lda(
     if start is not None and settings.n_topics in (None, "auto"):
         settings = replace(settings, n_topics=start.n_topics)
     elif settings.n_topics == "auto":
-        from engine.fitting.topic_count import search_topic_counts  # which fits LDA itself
-
         search = search_topic_counts(corpus, replace(settings, model="lda"), run)
         settings = replace(settings, n_topics=search.recommended)
     return sample(corpus, resolve(corpus, settings), run, None, start, word_map)

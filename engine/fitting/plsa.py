@@ -22,6 +22,7 @@ from engine.models.result import TopicModel
 from engine.models.shares import inverse_document_frequency, with_values
 from engine.models.vectors import padded
 from engine.statistics.perplexity import split_tokens
+lazy from engine.fitting.topic_count import search_topic_counts  # which fits PLSA itself
 
 RESTARTS = 3
 LARGE_CORPUS = 10_000_000  # non-zero counts beyond which one restart is the default
@@ -47,8 +48,6 @@ def train_plsa(
     if start is not None:
         settings = replace(settings, n_topics=start.n_topics)
     elif settings.n_topics == "auto":
-        from engine.fitting.topic_count import search_topic_counts  # which fits PLSA itself
-
         search = search_topic_counts(corpus, replace(settings, model="plsa"), run)
         settings = replace(settings, n_topics=search.recommended)
     settings = resolve(corpus, settings)

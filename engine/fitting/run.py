@@ -5,20 +5,16 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from engine.base.arrays import Floats
 from engine.base.messages import Message, message
 
-Shared = TypeVar("Shared")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-WORKERS = os.cpu_count() or 1
+WORKERS = os.process_cpu_count() or 1
 _executor = ThreadPoolExecutor(WORKERS, thread_name_prefix="task")
 
 
-def map_here(
+def map_here[Shared, Item, Result](
     task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
 ) -> list[Result]:
     """On this process's own threads, even with a cluster: for tasks that share memory."""
@@ -53,7 +49,7 @@ class Run:
         self.glimpse: Glimpse | None = None
         self._stop = threading.Event()
 
-    def map(
+    def map[Shared, Item, Result](
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> list[Result]:
         """Run `task(shared, item)` for each item on the process's one executor, keeping order.

@@ -55,7 +55,7 @@ class Schedule:
     supervised: bool = False
 
     @classmethod
-    def of(cls, iterations: int | None, problem: Problem) -> "Schedule":
+    def of(cls, iterations: int | None, problem: Problem) -> Schedule:
         if iterations is None:
             # On a modest corpus noise hides the last gains, which are cheap. A tiny one has none.
             supervised = problem.supervisor is not None

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import sparse
+lazy from scipy.optimize import linear_sum_assignment
 
 from engine.base.arrays import Floats, Ints
 from engine.base.errors import TopicscopeError
@@ -40,8 +41,6 @@ def seed_counts(
 
 
 def _homes(lists: list[list[int]], like: Floats) -> list[int]:
-    from scipy.optimize import linear_sum_assignment
-
     holdings = [like[words].sum(axis=0) for words in lists]
     return linear_sum_assignment(holdings, maximize=True)[1].tolist()
 

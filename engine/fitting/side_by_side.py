@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from engine.base.messages import Message
-from engine.fitting.run import WORKERS, Item, Result, Run, Shared
+from engine.fitting.run import WORKERS, Run
 
 REPORT_SECONDS = 0.2
 
@@ -16,7 +16,7 @@ class Part(Run):
         super().__init__()
         self._whole = whole
 
-    def map(
+    def map[Shared, Item, Result](
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> list[Result]:
         return self._whole.map(task, shared, items)
@@ -30,7 +30,7 @@ class Part(Run):
         return self._whole.stopped or super().stopped
 
 
-def side_by_side(
+def side_by_side[Result](
     run: Run, stage: Message, works: Sequence[Callable[[Run], Result]]
 ) -> list[Result]:
     """Carry out coordinators, each on a thread of its own, and report them as one stage."""
@@ -48,10 +48,10 @@ def side_by_side(
                 part.stop()
 
 
-def as_task(run: Run, work: Callable[[], Result]) -> Result:
+def as_task[Result](run: Run, work: Callable[[], Result]) -> Result:
     """Do one heavy step on the workers. `work` is a partial of a module-level function."""
     return run.map(_call, None, [work])[0]
 
 
-def _call(_shared: None, work: Callable[[], Result]) -> Result:
+def _call[Result](_shared: None, work: Callable[[], Result]) -> Result:
     return work()

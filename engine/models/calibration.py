@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
+lazy from scipy.optimize import minimize
 
 from engine.base.arrays import Floats
 from engine.corpus.labels import LabelKind, Labels
@@ -36,8 +37,6 @@ class Calibration:
 
 def fit_calibration(kind: LabelKind, scores: Floats, truth: Floats, n_groups: int) -> Calibration:
     """Maximum likelihood, with offsets shrunk as far as so few independent groups demand."""
-    from scipy.optimize import minimize
-
     penalty = OFFSET_PENALTY * scores.size / n_groups
     signs, n_outcomes = 2 * truth - 1, scores.shape[1] if kind == "classes" else 2
 

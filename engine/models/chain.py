@@ -49,7 +49,7 @@ class Chain:
         self._latest: dict[str, Floats | float] = {}  # what the last sweep has to tell the trace
 
     @classmethod
-    def begin(cls, problem: Problem, number: int, like: Floats | None = None) -> "Chain":
+    def begin(cls, problem: Problem, number: int, like: Floats | None = None) -> Chain:
         """A new chain, from random topics or from ones `like` these (V, K) weights."""
         rng = np.random.default_rng([problem.seed, number, 0])
         topics = problem.random_topics(rng) if like is None else problem.topics_like(like, rng)

@@ -150,7 +150,7 @@ class Classifier:
         total = float(weights @ shares)
         return Explanation(total, baseline, topics, document.indices[order], words[order], unworded)
 
-    def reordered(self, order: Ints) -> "Classifier":
+    def reordered(self, order: Ints) -> Classifier:
         """The same scores, with topic `order[k]` as topic k."""
         return replace(
             self,
@@ -161,7 +161,7 @@ class Classifier:
             folded=self.folded.reordered(order) if self.folded else None,
         )
 
-    def calibrated(self, lesson: Calibration | Shrinkage | None, labels: Labels) -> "Classifier":
+    def calibrated(self, lesson: Calibration | Shrinkage | None, labels: Labels) -> Classifier:
         """With probabilities. A refined classifier also moves its boundaries to suit them.
 
         `labels` are those it was trained on: a small class gets the benefit of the doubt.

@@ -29,7 +29,7 @@ class Evidence:
         """log p(words, topics | α, β), with θ and φ integrated out."""
         return float(
             _log_rising(self.documents, alpha[self.document_topics]).sum()
-            - _log_rising(self.lengths, alpha.sum()).sum()
+            - _log_rising(self.lengths, float(alpha.sum())).sum()
             + _log_rising(self.words, beta).sum()
             - _log_rising(self.sizes, self.n_words * beta).sum()
         )
@@ -39,7 +39,7 @@ class Evidence:
         for _ in range(MINKA_STEPS):
             slopes = _slope(self.documents, alpha[self.document_topics])
             gain = np.bincount(self.document_topics, slopes, len(alpha))
-            alpha = (alpha * gain + SHAPE) / (_slope(self.lengths, alpha.sum()).sum() + RATE)
+            alpha = (alpha * gain + SHAPE) / (_slope(self.lengths, float(alpha.sum())).sum() + RATE)
         return alpha
 
     def better_beta(self, beta: float) -> float:

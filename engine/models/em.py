@@ -7,7 +7,7 @@ and words, so the kernel walks through an outer table in order, and jumps about 
 """
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -34,8 +34,6 @@ from engine.models.vectors import (
     total,
 )
 
-T = TypeVar("T")
-
 # EM drives most probabilities towards zero, and arithmetic on denormal floats is many times
 # slower. The product of two floors is still a normal float.
 FLOOR = 1e-15
@@ -58,7 +56,7 @@ class Entries:
     total: float
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array, *, by_word: bool = False) -> "Entries":
+    def of(cls, matrix: sparse.csr_array, *, by_word: bool = False) -> Entries:
         runs = matrix.tocsc() if by_word else matrix
         lengths = np.diff(runs.indptr)
         filling = -lengths % GROUP
@@ -70,7 +68,7 @@ class Entries:
         sums = matrix.sum(axis=0, dtype=np.float64)
         return cls(starts, rows, weights, by_word, matrix.shape[0], sums, float(sums.sum()))
 
-    def turned(self, first: T, second: T) -> tuple[T, T]:
+    def turned[T](self, first: T, second: T) -> tuple[T, T]:
         """(documents', words') as (outer, inner), and back again."""
         return (second, first) if self.by_word else (first, second)
 

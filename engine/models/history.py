@@ -20,7 +20,7 @@ class History:
     frames: list[tuple[int, Ints, Floats]] = field(default_factory=list)  # step, words, shares
 
     @classmethod
-    def resumed(cls, trace: Trace, replay: Replay) -> "History":
+    def resumed(cls, trace: Trace, replay: Replay) -> History:
         series = {name: list(values) for name, values in trace.series.items()}
         frames = zip(replay.steps.tolist(), replay.top_words, replay.shares, strict=True)
         return cls(trace.steps.tolist(), series, list(frames))

@@ -81,13 +81,13 @@ class Restart:
         closing = self.history.series.get("log_likelihood", [])[self.burn_in :]
         return len(closing) >= MOST_ITERATIONS or em_has_settled(np.array(closing))
 
-    def advance(self, problem: Problem, steps: int, spread: Spread = in_turn) -> "Restart":
+    def advance(self, problem: Problem, steps: int, spread: Spread = in_turn) -> Restart:
         for _step in range(steps):
             if not self.is_finished(problem):
                 self._iterate(problem, spread)
         return self
 
-    def cut_short(self, problem: Problem) -> "Restart":
+    def cut_short(self, problem: Problem) -> Restart:
         """After a Stop, one step on all the words, so that the result misses none of them."""
         if self.step == self.burn_in or self.schedule is not None:
             self.schedule, self.burn_in = None, self.step

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+lazy from scipy.optimize import minimize
 
 from engine.base.arrays import Floats
 from engine.models.shares import per_likelihood, sublinear, tfidf, with_values
@@ -107,8 +108,6 @@ def fit_weights(
 
     L-BFGS runs on whitened features, with one more variable for how far to go along `free`.
     """
-    from scipy.optimize import minimize
-
     spread, axes = np.linalg.eigh(features.T.astype(np.float64) @ features)
     scale = 1 / np.sqrt(np.maximum(spread, 0) + 20 * penalty)
     white = (features @ (axes * scale)).astype(np.float32)

@@ -11,6 +11,7 @@ from engine.base.errors import TopicscopeError
 from engine.corpus.counts import as_counts
 from engine.models.classifier import Classifier
 from engine.models.tokens import whole_counts
+lazy from engine.models import em_fold_in, fold_in  # numba is slow to import
 
 PER_TOPIC_SERIES = ("topic_sizes", "alpha", "eta")  # their last axis is the topic
 
@@ -141,8 +142,6 @@ class TopicModel:
 
     def transform(self, new_counts: Any) -> Floats:
         """(D', K) the topic shares of new documents, with the topics held fixed."""
-        from engine.models import em_fold_in, fold_in  # numba is slow to import
-
         counts = as_counts(new_counts, self.topic_word.shape[1])
         if self.alpha is not None:
             tokens = whole_counts(counts, damped=self.damped)

@@ -11,6 +11,7 @@ from scipy import sparse
 from engine.base.arrays import Floats, Ints
 from engine.base.errors import TopicscopeError
 from engine.models.tokens import whole_counts
+lazy from engine.models.fold_in import fold_in  # numba is slow to import
 
 CHUNK_CELLS = 2**17  # of a words × topics temporary; small enough to stay in the cache
 
@@ -75,7 +76,7 @@ class OneStepShares:
         votes = tfidf(document, self.idf).data[:, None] * self.word_topic[document.indices]
         return votes / (votes.sum(dtype=np.float64) + self.pseudo_word.sum())
 
-    def reordered(self, order: Ints) -> "OneStepShares":
+    def reordered(self, order: Ints) -> OneStepShares:
         return OneStepShares(self.idf, self.word_topic.take(order, 1), self.pseudo_word[order])
 
 
@@ -107,13 +108,11 @@ class FoldedShares:
         return expected / expected.sum()
 
     def _folded(self, counts: sparse.csr_array) -> tuple[sparse.csr_array, Floats, Floats]:
-        from engine.models.fold_in import fold_in  # numba is slow to import
-
         tokens = whole_counts(counts, damped=self.damped)
         theta = fold_in(tokens, self.topic_word, self.alpha)
         return tokens, theta, np.ascontiguousarray(self.topic_word.T)
 
-    def reordered(self, order: Ints) -> "FoldedShares":
+    def reordered(self, order: Ints) -> FoldedShares:
         return replace(self, topic_word=self.topic_word[order], alpha=self.alpha[order])
 
 

@@ -21,7 +21,7 @@ class Tally(NamedTuple):
     times: Ints
 
     @classmethod
-    def of(cls, values: Ints, less: Ints = NOTHING) -> "Tally":
+    def of(cls, values: Ints, less: Ints = NOTHING) -> Tally:
         """A tally of `values`, less one of `less`."""
         times = np.bincount(values, minlength=less.max(initial=0) + 1)
         np.subtract.at(times, less, 1)

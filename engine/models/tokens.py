@@ -33,7 +33,7 @@ class Tokens:
     frequencies: Ints  # (V,)
 
     @classmethod
-    def from_counts(cls, counts: sparse.csr_array) -> "Tokens":
+    def from_counts(cls, counts: sparse.csr_array) -> Tokens:
         """`counts` are whole, with sorted columns."""
         words = np.append(counts.indices, 0).astype(np.uint32).repeat(np.append(counts.data, 1))
         starts = np.append(0, counts.sum(axis=1)).cumsum(dtype=np.int64)

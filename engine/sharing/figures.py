@@ -67,7 +67,7 @@ def pinned_figure(analysis: Analysis, pin: Pin) -> Spec | None:
         for topic in analysis.topics:
             if (old := pin.names.get(topic.number, topic.name)) != topic.name:
                 spec = _each_text(spec, _renaming(topic.number, old, topic.name))
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+    except ValueError, TypeError, LookupError, AttributeError, RecursionError:
         return None
     return spec if spec["data"] else None
 

@@ -31,7 +31,7 @@ class Look:
 
     analysis: Analysis
     topic: int | None
-    looks: tuple["Look", ...]
+    looks: tuple[Look, ...]
 
 
 class Quote(NamedTuple):

@@ -43,7 +43,7 @@ class Line:
     total: int  # the documents that it is counted among
     quotes: list[Quote]
     note: str
-    below: list["Line"]
+    below: list[Line]
 
 
 def html_report(material: Material) -> bytes:

@@ -102,7 +102,7 @@ def _f1(tallies: Floats) -> Floats:
 
 def _mean(by_label: Floats, occurrences: Floats) -> Floats:
     """Over the labels that occur at all."""
-    return _ratio(by_label.sum(axis=-1), (occurrences > 0).sum(axis=-1))
+    return _ratio(by_label.sum(axis=-1), (occurrences > 0).sum(axis=-1, dtype=float))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Whether a chain has settled, and how much its draws are worth."""
 
 import numpy as np
+lazy from arviz_stats.base import array_stats
 
 from engine.base.arrays import Floats, Ints
 
@@ -49,8 +50,6 @@ def r_hat(draws: Floats) -> float | None:
 
     A single chain is compared with itself, its first half against its second.
     """
-    from arviz_stats.base import array_stats
-
     draws = np.atleast_2d(draws)
     if len(draws) == 1:
         draws = draws[0, draws.shape[1] % 2 :].reshape(2, -1)
@@ -63,8 +62,6 @@ def r_hat(draws: Floats) -> float | None:
 
 def effective_sample_size(draws: Floats) -> float | None:
     """How many independent draws (chains, draws) is worth (bulk), or None if it cannot be told."""
-    from arviz_stats.base import array_stats
-
     draws = np.atleast_2d(draws)
     return float(array_stats.ess(draws, method="bulk")) if _can_be_judged(draws) else None
 
@@ -75,8 +72,6 @@ def _can_be_judged(draws: Floats) -> bool:
 
 def autocorrelation(values: Floats, max_lag: int = 50) -> Floats:
     """One chain's correlation with itself at lags 0 to `max_lag`, as far as its length allows."""
-    from arviz_stats.base import array_stats
-
     values = np.asarray(values, dtype=float)
     if len(values) < 2 or np.ptp(values) == 0:
         return np.ones(min(len(values), max_lag + 1))

@@ -6,6 +6,7 @@ Likeness is Σ √(p·q), so distances are Hellinger's.
 from collections.abc import Callable
 
 import numpy as np
+lazy from sklearn.manifold import TSNE
 
 from engine.base.arrays import Flags, Floats, Ints
 
@@ -36,8 +37,6 @@ def embed(shares: Floats, candidates: Ints, report: Callable[[float], None]) -> 
 def _t_sne(points: Floats, random: np.random.Generator) -> Floats:
     places = random.random((len(points), 2))
     if len(points) > 3:
-        from sklearn.manifold import TSNE
-
         # A trace of noise, since points that coincide or lie on one line have no second axis.
         points = np.hstack([points, 1e-3 * places]).astype(np.float32)
         perplexity = min(30, (len(points) - 1) / 3)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.cluster.hierarchy import leaves_list, linkage
+lazy from scipy.spatial.distance import squareform
 
 from engine.base.arrays import Floats, Ints
 
@@ -36,9 +38,6 @@ class Tree:
 
 def tree(distances: Floats) -> Tree:
     """Groups join at the mean distance between their members."""
-    from scipy.cluster.hierarchy import leaves_list, linkage
-    from scipy.spatial.distance import squareform
-
     n = len(distances)
     if n < 2:
         return Tree(np.arange(n), np.empty((0, 4)), np.empty((0, 4)))

@@ -1,6 +1,8 @@
 """How alike topics are, and which topic of one fit is which topic of another."""
 
 import numpy as np
+lazy from scipy import sparse
+lazy from scipy.optimize import linear_sum_assignment
 
 from engine.base.arrays import Floats, Ints
 
@@ -30,8 +32,6 @@ def match_topics(reference: Floats, other: Floats) -> tuple[Ints, Floats]:
     `other[order[k]]` is the match of `reference[k]`. When `other` has fewer topics, those left
     without a match have order -1 and similarity 0.
     """
-    from scipy.optimize import linear_sum_assignment
-
     similarities = topic_similarities(reference, other)
     rows, columns = linear_sum_assignment(similarities, maximize=True)
     order, similarity = np.full(len(reference), -1), np.zeros(len(reference))
@@ -56,8 +56,6 @@ def _entropy(rows: Floats) -> Floats:
 
 def _pool_rare_words(topic_word: Floats) -> Floats:
     """Of a very large table, keep the likeliest words and pool the rest by their best topic."""
-    from scipy import sparse
-
     n_topics, n_words = topic_word.shape
     kept = max(DISTANCE_BUDGET // n_topics**2, n_topics)
     if n_words <= kept + n_topics:

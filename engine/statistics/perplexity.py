@@ -55,7 +55,7 @@ class Completion:
     hidden: sparse.csr_array
 
     @classmethod
-    def of(cls, counts: sparse.csr_array, seed: int = 0) -> "Completion":
+    def of(cls, counts: sparse.csr_array, seed: int = 0) -> Completion:
         return cls(*split_tokens(counts, 0.5, seed))
 
     def perplexity(

@@ -1,7 +1,7 @@
 """The address bar holds the view: the open analysis, and whatever is selected on the page."""
 
 from collections.abc import Container
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -10,15 +10,13 @@ from markupsafe import Markup
 from engine.base.files import PROJECT
 from pages.widgets.tied import tied
 
-T = TypeVar("T", str, int, float, bool)
 
-
-def read(name: str, default: T, among: Container[T] | None = None) -> T:
+def read[T: (str, int, float, bool)](name: str, default: T, among: Container[T] | None = None) -> T:
     """A value from the address, typed like `default`, which also stands in for a bad one."""
     try:
         text = st.query_params[name]
         value: Any = text == "True" if isinstance(default, bool) else type(default)(text)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return default
     return value if among is None or value in among else default
 
@@ -29,7 +27,9 @@ def write(**values: object) -> None:
     st.query_params.from_dict({k: str(v) for k, v in merged.items() if v not in (None, "")})
 
 
-def bound(name: str, default: T, among: Container[T] | None = None) -> dict[str, Any]:
+def bound[T: (str, int, float, bool)](
+    name: str, default: T, among: Container[T] | None = None
+) -> dict[str, Any]:
     """Keywords that tie a widget to `?name=`: `st.slider(…, **bound("relevance", 0.6))`.
 
     Streamlit's own binding writes a select box's label, which changes with names and language.

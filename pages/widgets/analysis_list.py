@@ -10,6 +10,7 @@ from engine.base.messages import _
 from pages.widgets import address
 from pages.widgets.text import plain, show_html
 from pages.widgets.visitor import register, visitor
+lazy from pages.widgets.opened import workspace
 
 PER_PAGE = 8
 
@@ -49,8 +50,6 @@ def _row(record: Record) -> None:
 
 
 def _rename(record: Record) -> None:
-    from pages.widgets.opened import workspace
-
     with st.form("rename", border=False):
         title = st.text_input(_("Name"), record.title, max_chars=200)
         if st.form_submit_button(_("Save"), type="primary"):
@@ -59,15 +58,11 @@ def _rename(record: Record) -> None:
 
 
 def _copy(record: Record) -> None:
-    from pages.widgets.opened import workspace
-
     workspace().copy(record)
     st.rerun()
 
 
 def _delete(record: Record) -> None:
-    from pages.widgets.opened import workspace
-
     warning = _("“{title}” and its subtopics go for good, and its link stops.", title=record.title)
     st.markdown(plain(warning))
     if st.button(_("Delete for good"), type="primary"):

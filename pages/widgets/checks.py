@@ -1,7 +1,6 @@
 """What the pages that check a result share: the verdict, sections, pickers and small tables."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypeVar
 
 import streamlit as st
 from markupsafe import Markup
@@ -12,8 +11,6 @@ from engine.base.messages import _
 from pages.widgets import address
 from pages.widgets.sections import titled_sections
 from pages.widgets.text import show_html
-
-T = TypeVar("T")
 
 
 def open_with_verdict(
@@ -53,7 +50,7 @@ def subsection(titles: Mapping[str, str], name: str) -> str:
     return str(chosen)
 
 
-def one_page(items: Sequence[T], size: int, name: str = "page") -> Sequence[T]:
+def one_page[T](items: Sequence[T], size: int, name: str = "page") -> Sequence[T]:
     """Those on the page in `?name=`, under a pager if there is more than one."""
     pages = -(-len(items) // size)
     if pages < 2:

@@ -1,7 +1,6 @@
 """Waiting for a job without holding up the rest of the page."""
 
 import time
-from typing import TypeVar
 
 import streamlit as st
 
@@ -10,13 +9,11 @@ from engine.base.messages import _
 from engine.fitting.jobs import Job
 from pages.widgets.text import plain, show_problem
 
-T = TypeVar("T")
-
 POLL_SECONDS = 0.4
 QUICK_SECONDS = 0.2  # a job that takes less never flashes a progress bar
 
 
-def when_ready(space: Workspace, outcome: T | Job) -> T | None:
+def when_ready[T](space: Workspace, outcome: T | Job) -> T | None:
     """The result; or None, with progress shown here and the page run again when it is done."""
     if not isinstance(outcome, Job):
         return outcome

@@ -34,16 +34,9 @@ def templates(tree):
 
 def texts_in(path):
     """Each text that the file marks: a string, or the singular and the plural."""
-    if path.suffix == ".html":
-        method, options = "jinja2.ext:babel_extract", {"silent": "false"}
-        found = extract.extract_from_file(method, path, KEYWORDS, options=options)
-        return [text for _line, text, _comments, _context in found]
-    # Not Babel's reader, which before Python 3.12 misses a call inside an f-string.
-    return [
-        forms[0].value if len(forms) == 1 else (forms[0].value, forms[1].value)
-        for forms in templates(ast.parse(path.read_bytes()))
-        if forms and all(isinstance(form, ast.Constant) for form in forms)
-    ]
+    method = "jinja2.ext:babel_extract" if path.suffix == ".html" else "python"
+    found = extract.extract_from_file(method, path, KEYWORDS, options={"silent": "false"})
+    return [text for _line, text, _comments, _context in found]
 
 
 def read_chinese():

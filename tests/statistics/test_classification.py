@@ -33,7 +33,8 @@ def test_class_metrics_equal_scikit_learns():
         (each.precision.value, each.recall.value, each.f1.value, each.documents)
         for each in stats.label_scores("classes", scores, truth, groups)
     ]
-    assert np.allclose(found, np.transpose(reference.precision_recall_fscore_support(*pair)))
+    by_class = reference.precision_recall_fscore_support(*pair, average=None)
+    assert np.allclose(found, np.transpose(by_class))
     assert (stats.confusion(*pair, 4) == reference.confusion_matrix(*pair)).all()
 
 

@@ -12,6 +12,7 @@ from engine.base.errors import TopicscopeError
 from engine.base.messages import _
 from engine.models.tokens import whole_counts
 from engine.statistics import simplex
+lazy from engine.models.fold_in import expected_counts  # numba is slow to import
 
 DOCUMENTS_SAMPLED = 4_000
 HEAVY = 1 / 3  # the prior's part in an estimate from which it shapes the result
@@ -153,8 +154,6 @@ class Arrival:
 
 def arrival_of(analysis: Analysis, row: int) -> Arrival:
     def compute() -> Arrival:
-        from engine.models.fold_in import expected_counts  # numba is slow to import
-
         model, dataset = analysis.model, analysis.dataset
         _starts, ends, words = dataset.locate(dataset.row_text(row))
         seen = np.unique(np.r_[0, np.geomspace(1, max(len(words), 1), ARRIVALS).round()])

@@ -147,4 +147,4 @@ def topic_counts(analysis: Analysis, rows: Ints) -> Ints:
 def mean_shares(analysis: Analysis, rows: Ints) -> Floats:
     weights = np.zeros(analysis.dataset.n_rows, analysis.row_shares.dtype)
     weights[rows] = analysis.dataset.modelled[rows]
-    return weights @ analysis.row_shares / max(weights.sum(), 1)
+    return weights @ analysis.row_shares / max(float(weights.sum()), 1)

@@ -25,7 +25,7 @@ class Tally:
     chance: float  # the share that blind guessing would get right
 
     @classmethod
-    def of(cls, guesses: Sequence[Guess]) -> "Tally":
+    def of(cls, guesses: Sequence[Guess]) -> Tally:
         chance = sum(1 / guess.options for guess in guesses) / max(len(guesses), 1)
         return cls(sum(guess.correct for guess in guesses), len(guesses), chance)
 

@@ -9,7 +9,7 @@ import json
 import zipfile
 from collections.abc import Mapping
 from itertools import count
-from typing import Any, TypeVar, get_origin
+from typing import Any, get_origin
 
 import msgspec
 import numpy as np
@@ -18,8 +18,6 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from engine.base.arrays import Flags, Floats, Ints
-
-T = TypeVar("T")
 
 _DTYPE_KINDS: dict[Any, str] = {Floats: "f", Ints: "iu", Flags: "b"}
 
@@ -50,7 +48,7 @@ def pack(archive: zipfile.ZipFile, name: str, value: object, omit: tuple[str, ..
     archive.writestr(f"{name}.json", json.dumps(msgspec.to_builtins(value, enc_hook=write_part)))
 
 
-def unpack(
+def unpack[T](
     archive: zipfile.ZipFile, name: str, kind: type[T], given: Mapping[str, object] | None = None
 ) -> T:
     def read_array(member: str, dtype_kinds: str) -> Any:
@@ -68,7 +66,7 @@ def unpack(
             return table
         if part_kind is sparse.csr_array:
             *members, shape = stored
-            arrays = tuple(map(read_array, members, ("fiub", "i", "i")))
+            arrays = tuple(map(read_array, members, ("fiub", "i", "i"), strict=True))
             matrix = sparse.csr_array(arrays, shape=tuple(shape))
             matrix.check_format(full_check=True)
             return matrix

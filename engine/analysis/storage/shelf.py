@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -16,8 +16,6 @@ from engine.analysis.storage.packing import bytes_held, pack, unpack
 from engine.base import limits
 from engine.base.disk import writing_in
 from engine.base.files import written_whole
-
-T = TypeVar("T")
 
 ALWAYS_KEPT = 6  # the parts of the analysis in use, however large it is
 MOST_KEPT = 500
@@ -42,7 +40,7 @@ class Memory:
             self._entries.move_to_end(key)
             return self._entries[key][0]
 
-    def keep(self, key: Hashable, value: T) -> T:
+    def keep[T](self, key: Hashable, value: T) -> T:
         size = bytes_held(value)
         with self._lock:
             self._entries[key] = (value, size)
@@ -53,7 +51,7 @@ class Memory:
                 held -= self._entries.popitem(last=False)[1][1]
         return value
 
-    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remembered[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         return (self.get(key) or self.keep(key, (compute(),)))[0]  # in a tuple, it may be None
 
     def drop(self, key: Hashable) -> None:
@@ -77,13 +75,15 @@ class Shelf:
         with writing_in(self.folder.parent), written_whole(self.path(key)) as stream:
             yield stream
 
-    def put(self, key: str, value: T, omit: tuple[str, ...] = ()) -> T:
+    def put[T](self, key: str, value: T, omit: tuple[str, ...] = ()) -> T:
         if not self.has(key):
             with self.writing(key) as stream, zipfile.ZipFile(stream, "w") as archive:
                 pack(archive, "value", value, omit)
         return self.memory.keep(key, value)
 
-    def get(self, key: str, kind: type[T], given: Mapping[str, object] | None = None) -> T | None:
+    def get[T](
+        self, key: str, kind: type[T], given: Mapping[str, object] | None = None
+    ) -> T | None:
         value: T | None = self.memory.get(key)
         if value is None:
             with suppress(FileNotFoundError), zipfile.ZipFile(self.path(key)) as archive:

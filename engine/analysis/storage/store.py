@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 import numpy as np
 
@@ -37,8 +37,6 @@ from engine.fitting.train import (
     train_as_found,
 )
 from engine.models.result import TopicModel
-
-T = TypeVar("T")
 
 TOPIC_SEARCH = "topic search"
 
@@ -89,7 +87,7 @@ class Store:
             self.delete(record)
             raise
 
-    def keep(self, record: Record, key: str, value: T, omit: tuple[str, ...] = ()) -> T:
+    def keep[T](self, record: Record, key: str, value: T, omit: tuple[str, ...] = ()) -> T:
         self.register.hold(record.id, key)
         self.shelf.put(key, value, omit)
         if not self.register.find(id=record.id):  # asked last, since it may go during the write

@@ -25,7 +25,7 @@ def topic_quotations(analysis: Analysis, topic: Topic, n: int = 3) -> list[Quota
     def compute() -> tuple[Quotation, ...]:
         dataset, documents = analysis.dataset, typical_documents(analysis, topic)
         texts = map(dataset.document_text, documents)
-        found = sentences(list(map(quotable, dataset.document_row[documents], texts)))
+        found = sentences(list(map(quotable, dataset.document_row[documents], texts, strict=True)))
         return _ranked(dataset, found, _telling(analysis, analysis.topic_word[topic.column]))
 
     ranked = analysis.remembered(("quotations", topic.number), compute)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import duckdb
 
 from engine.base import limits
 from engine.base.errors import TopicscopeError
@@ -95,8 +96,6 @@ def _blocks(request: Request) -> Iterator[str]:
 
 
 def _parse(request: Request, blocks: Iterable[str], separator: str, width: int) -> list[Column]:
-    import duckdb
-
     path = request.scratch / "table.csv"  # never the user's name: DuckDB expands patterns
     with path.open("w", encoding="utf-8", newline="") as copy:
         copy.writelines(blocks)
@@ -116,8 +115,6 @@ def _parse(request: Request, blocks: Iterable[str], separator: str, width: int) 
 
 
 def _query(request: Request, path: Path, separator: str, width: int) -> pa.Table:
-    import duckdb
-
     check_shape(0, width)
     size = path.stat().st_size
     longest = min(max(size, 2**16), limits.MAX_CELL_BYTES)
@@ -147,8 +144,6 @@ def _query(request: Request, path: Path, separator: str, width: int) -> pa.Table
 
 def _as_duckdb_errors(stream: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
     """Past the first batch, Arrow passes DuckDB's errors on as its own."""
-    import duckdb
-
     try:
         yield from stream
     except (OSError, pa.ArrowInvalid) as error:

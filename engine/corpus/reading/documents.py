@@ -5,6 +5,9 @@ import threading
 import warnings
 
 import pyarrow as pa
+lazy import docx
+lazy import pypdfium2
+lazy import trafilatura
 
 from engine.base.errors import TopicscopeError
 from engine.corpus.reading.guards import damaged_if_it_fails
@@ -32,8 +35,6 @@ def document_part(request: Request, text: str, note: FileNote) -> Part:
 
 
 def read_pdf(request: Request) -> Part:
-    import pypdfium2
-
     with PDFIUM, damaged_if_it_fails(request.name):
         pdf = pypdfium2.PdfDocument(request.source.path)
         count = len(pdf)
@@ -66,8 +67,6 @@ def untypeset(page: str) -> str:
 
 
 def read_docx(request: Request) -> Part:
-    import docx
-
     with damaged_if_it_fails(request.name):
         body = docx.Document(str(request.source.path)).element.body
         paragraphs = ["".join(run.text for run in p.xpath(RUNS)) for p in body.xpath(PARAGRAPHS)]
@@ -77,8 +76,6 @@ def read_docx(request: Request) -> Part:
 
 def read_html(request: Request) -> Part:
     warnings.filterwarnings("ignore", "SOCKS support")  # of its downloader, which is never used
-    import trafilatura
-
     page = request.text()
     if "<html" not in page.lower():
         page = f"<html><body>{page}</body></html>"

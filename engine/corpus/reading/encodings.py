@@ -25,7 +25,7 @@ def detect_encoding(name: str, data: bytes) -> str:
 def check_encoding(encoding: str) -> None:
     try:
         "a".encode(encoding)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise TopicscopeError(
             "“{encoding}” is not a known encoding. Try utf-8, gb18030, big5 or windows-1252.",
             encoding=encoding,

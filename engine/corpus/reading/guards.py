@@ -66,7 +66,7 @@ def damaged_if_it_fails(name: str) -> Iterator[None]:
     """For calls into a format's library, which may raise anything at all on a damaged file."""
     try:
         yield
-    except (TopicscopeError, MemoryError):
+    except TopicscopeError, MemoryError:
         raise
     except BaseException as error:
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":  # Rust's

@@ -74,7 +74,7 @@ def _as_text(column: pa.Array) -> pa.Array:
         if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
             return pc.binary_join(column.cast(pa.large_list(TEXT)), pa.scalar(LIST_SEPARATOR, TEXT))
         text = column.cast(TEXT)
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:
         return text_column([cell_text(value) for value in column.to_pylist()])
     if pa.types.is_timestamp(column.type):
         return pc.replace_substring_regex(text, r"( 00:00:00)?\.0+$| 00:00:00$", "")

@@ -65,7 +65,7 @@ def _read_one(request: Request, failure: Message | None) -> Part:
     try:
         if failure is None:
             return read_file(request)
-    except (TooLarge, DiskFullError):
+    except TooLarge, DiskFullError:
         raise
     except TopicscopeError as error:
         failure = error.message

@@ -38,7 +38,7 @@ def cell_text(value: Any) -> str | None:
 def text_column(values: Sequence[Any]) -> pa.Array:
     try:
         return pa.array(values, TEXT)
-    except (pa.ArrowException, UnicodeError):
+    except pa.ArrowException, UnicodeError:
         return pa.array(map(cell_text, values), TEXT)
 
 

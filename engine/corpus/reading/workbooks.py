@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow.compute as pc
 import python_calamine as calamine
+lazy from lxml import html
 
 from engine.base.errors import TopicscopeError
 from engine.base.messages import message
@@ -48,8 +49,6 @@ def read_false_workbook(request: Request) -> Part:
     """Many sites export an HTML table or tab-separated text, and call it .xls."""
     if not re.search("<table", request.text(HEAD), re.I):
         return read_delimited(request)
-    from lxml import html
-
     markup = request.text().encode()
     with damaged_if_it_fails(request.name):
         page = html.fromstring(markup, parser=html.HTMLParser(encoding="utf-8"))

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from engine.base.arrays import Flags, Ints
 from engine.base.messages import Message, message
 
-Column: TypeAlias = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.Array | pa.ChunkedArray  # noqa: UP040 - isinstance refuses a `type` alias
 
 # Patterns are RE2's, whose \s knows only ASCII.
 SPACE = r"[\s\p{Z}\x{200b}\x{feff}]"

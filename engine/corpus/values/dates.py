@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+lazy from babel.dates import get_day_names, get_month_names
 
 from engine.base.errors import TopicscopeError
 from engine.corpus.values.cells import Column, as_text, distinct, spread
@@ -96,7 +97,7 @@ def _parse(text: str, day_first: bool) -> date | None:
         if words:
             return _from_words(words, numbers)
         return _from_numbers(numbers, day_first, year_first="年" in text)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 
@@ -154,8 +155,6 @@ def _plain(text: str) -> str:
 
 @cache
 def _calendar_words() -> tuple[dict[str, int], set[str]]:
-    from babel.dates import get_day_names, get_month_names
-
     months, weekdays = {"sept": 9, "mrz": 3}, {"tues", "thur", "thurs"}
     for language in MONTH_LANGUAGES:
         for width in ("wide", "abbreviated"):

@@ -20,7 +20,7 @@ def column_kind(column: Column) -> ColumnKind:
     cells = cells.filter(has_value(cells))
     if not len(cells):
         return "other"
-    numeric = np.isfinite(parse_numbers(cells)).mean() >= MOST
+    numeric = float(np.isfinite(parse_numbers(cells)).mean()) >= MOST
     if _are_dates(cells, numeric):
         return "date"
     if numeric:

@@ -28,7 +28,7 @@ class Buffer:
     starts: Ints  # (texts + 1,) where each text begins in `data`, and then the end of `data`
 
     @classmethod
-    def of(cls, texts: pa.Array) -> "Buffer":
+    def of(cls, texts: pa.Array) -> Buffer:
         ending, nothing = pa.array([_ENDING, ""], pa.large_string())
         ended = pc.binary_join_element_wise(texts, ending, nothing)
         starts = np.frombuffer(ended.buffers()[1], np.int64, len(texts) + 1)

@@ -6,6 +6,8 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import rjieba
+lazy from opencc import OpenCC
 
 from engine.base.arrays import Flags, Ints
 from engine.corpus.values.cells import matches
@@ -28,8 +30,6 @@ _BEFORE_NEGATION = "都也还就我你他很并太又却而但更再从绝才真
 
 @cache
 def _simplified_codes() -> Ints:
-    from opencc import OpenCC
-
     codes = np.arange(_COMMON_HAN.stop + 1, dtype="<u4")
     converted = OpenCC("t2s").convert("\n".join(map(chr, _COMMON_HAN))).split("\n")
     simple = np.array(converted).view("<u4")
@@ -85,8 +85,6 @@ def word_breaks(buffer: Buffer, data: Bytes, *, segmented: bool) -> Flags:
 
 def _cut(text: str) -> str:
     """The text in simplified script, with `_CUT` before each word."""
-    import rjieba
-
     words = _CUT + _CUT.join(rjieba.cut(simplified(text).replace(_CUT, " ")))
     return _NEGATED.sub(_tied, words)
 

@@ -4,6 +4,8 @@ from collections import Counter
 
 import pyarrow as pa
 import regex
+lazy import py3langid
+lazy from babel import Locale
 
 from engine.base.messages import N_, _, current_language
 from engine.corpus.words.stop_lists import stop_list
@@ -34,8 +36,6 @@ _MINORITY_SHARE = 0.1
 def language_name(code: str) -> str:
     if code in LANGUAGE_NAMES:
         return _(LANGUAGE_NAMES[code])
-    from babel import Locale
-
     return str(Locale(current_language()).languages.get(code, code))
 
 
@@ -77,7 +77,5 @@ def _likeliest_language(text: str) -> str:
     is_plain = "".join(words).isascii()
     if is_plain and (len(found) >= _ENOUGH_STOP_WORDS or len(words) < _FEW_WORDS):
         return best if len(found) >= 3 else "en"
-    import py3langid
-
     code = str(py3langid.classify(text)[0])
     return "en" if is_plain and code not in _UNACCENTED else code

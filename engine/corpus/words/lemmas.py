@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
+lazy from simplemma import lemmatize
+lazy from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
 # Words that do not mean what their dictionary form means.
 _OWN_LEMMA = {
     "en": "data media news aids windows arms customs goods means series species physics economics "
@@ -12,16 +15,12 @@ _OWN_LEMMA = {
 
 @cache
 def has_lemmas(language: str) -> bool:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
     return language in SUPPORTED_LANGUAGES
 
 
 def lemmatised(words: Iterable[str], language: str) -> list[str]:
     if not has_lemmas(language):
         return list(words)
-    from simplemma import lemmatize
-
     kept = set(_OWN_LEMMA.get(language, "").split())
     return [
         lemmatize(word, language).lower() if word.isalpha() and word not in kept else word

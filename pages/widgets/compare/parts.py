@@ -1,7 +1,6 @@
 """What the views of the Compare page share."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 import streamlit as st
 from markupsafe import Markup
@@ -11,14 +10,13 @@ from engine.fitting.jobs import Job
 from pages.widgets.opened import Opened
 from pages.widgets.waiting import when_ready
 
-T = TypeVar("T")
 Say = Callable[[str], None]  # puts the page's answer under its title
 
 WORDS_SHOWN = 6
 TOPICS_PER_PAGE = 12
 
 
-def on_request(
+def on_request[T](
     opened: Opened, say: Say, name: str, ask: Callable[[], T | Job], question: str, button: str
 ) -> T | None:
     """A slow result that starts at a click; until it is there, the question that it answers."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -10,8 +10,6 @@ from engine.analysis.plan import Plan, rebased
 from engine.analysis.storage.register import Record
 from engine.analysis.workspace import Workspace, plan_of
 from pages.widgets.tied import tied
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Draft:
     def widget(self, name: str, value: object, save: Callable[[Any], object]) -> dict[str, Any]:
         return tied(f"data-{name}", value, save) | {"disabled": self.locked}
 
-    def choice(
+    def choice[T](
         self, label: str, name: str, options: dict[T, str], value: T, save: Callable[[T], object]
     ) -> None:
         """A select box of named values. None may be one of them, which Streamlit's own is not."""
@@ -49,5 +47,5 @@ class Draft:
             ),
         )
 
-    def remembered(self, name: object, compute: Callable[[], T]) -> T:
+    def remembered[T](self, name: object, compute: Callable[[], T]) -> T:
         return self.space.store.shelf.memory.remembered((self.plan.dataset_key, name), compute)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -23,8 +23,6 @@ from pages.widgets import address
 from pages.widgets.opened import Opened
 from pages.widgets.tied import tied
 from pages.widgets.waiting import when_ready
-
-T = TypeVar("T")
 
 SHARES = ("main", "any", "10", "25", "50", "75")
 FROM_THE_TOP = {"row": None, "part": None, "p": None}  # a new selection starts at its first row
@@ -93,7 +91,7 @@ def scores_so_far(opened: Opened) -> RowScores | None:
     return row_scores(opened.analysis, None if isinstance(evaluation, Job) else evaluation)
 
 
-def needed(opened: Opened, outcome: T | Job) -> T:
+def needed[T](opened: Opened, outcome: T | Job) -> T:
     """The page ends here, showing progress, until the result is there."""
     ready = when_ready(opened.space, outcome)
     if ready is None:

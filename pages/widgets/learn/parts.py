@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -11,8 +11,6 @@ from engine.base.messages import _
 from engine.charts.style import topic_colour, translucent
 from pages.widgets import address
 from pages.widgets.text import show_html
-
-Number = TypeVar("Number", int, float)
 
 SEEDS = range(10_000)
 
@@ -32,7 +30,9 @@ def controls() -> AbstractContextManager[Any]:
     return st.container(horizontal=True, vertical_alignment="center", gap="medium")
 
 
-def slider(title: str, name: str, options: Sequence[Number], default: Number) -> Number:
+def slider[Number: (int, float)](
+    title: str, name: str, options: Sequence[Number], default: Number
+) -> Number:
     keywords = address.bound(name, default, options)
     return type(default)(st.select_slider(title, options, format_func="{:g}".format, **keywords))
 
@@ -53,7 +53,7 @@ def chip(word: str, topic: int | None, kind: str = "") -> Markup:
 
 
 def chips(words: Iterable[str], topics: Iterable[int | None]) -> Markup:
-    return Markup(" ").join(map(chip, words, topics))
+    return Markup(" ").join(map(chip, words, topics, strict=True))
 
 
 def strip(shares: Iterable[float]) -> Markup:

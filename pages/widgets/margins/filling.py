@@ -14,6 +14,7 @@ from pages.widgets import address
 from pages.widgets.opened import Opened
 from pages.widgets.share.downloads import awaited_evaluation, download
 from pages.widgets.text import plain
+lazy from engine.sharing.workbook import book_of
 
 
 def fill_button(space: Workspace, record: Record, dataset: Dataset) -> None:
@@ -43,8 +44,6 @@ def fill_button(space: Workspace, record: Record, dataset: Dataset) -> None:
 
 def labelled_download(opened: Opened, *, primary: bool = False) -> None:
     def sheet() -> bytes:
-        from engine.sharing.workbook import book_of
-
         return book_of({"labelled": labelled_table(opened.analysis, awaited_evaluation(opened))})
 
     name = f"{file_stem(opened.record.title)}-labelled.xlsx"

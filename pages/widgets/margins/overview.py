@@ -65,8 +65,8 @@ def _show_bound(opened: Opened, is_number: bool) -> None:
         "After burn-in the expected error is {error}, under a bound of {bound}. These are "
         "the sampler's own, unrefined figures on documents whose labels it has seen, so they "
         "flatter it.",
-        error=shown(error[kept].mean()),
-        bound=shown(bound[kept].mean()),
+        error=shown(float(error[kept].mean())),
+        bound=shown(float(bound[kept].mean())),
     )
     chart = charts.error_and_bound(steps, error, bound, is_number=is_number)
     show_chart(chart, how_to_read, key="bound")

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -10,13 +9,12 @@ import streamlit as st
 from engine.base.errors import TopicscopeError
 from engine.base.messages import _, paragraph
 from pages.widgets.text import show_problem
+lazy from engine.analysis.storage.register import Record
+lazy from engine.analysis.workspace import Workspace
+lazy from engine.sharing.figures import pin_of
 
-if TYPE_CHECKING:
-    from engine.analysis.storage.register import Record
-    from engine.analysis.workspace import Workspace
 
-
-def pin_charts_to(space: "Workspace", record: "Record") -> None:
+def pin_charts_to(space: Workspace, record: Record) -> None:
     allowed = record.result is not None and space.owns(record)
     st.session_state["pins-go-to"] = (space, record) if allowed else None
 
@@ -37,11 +35,7 @@ def _without_clicks(how_to_read: str) -> str:
     return paragraph(one for one in sentences if _("click") not in one.lower()).strip()
 
 
-def _ask_for_caption(
-    space: "Workspace", record: "Record", figure: go.Figure, how_to_read: str
-) -> None:
-    from engine.sharing.figures import pin_of
-
+def _ask_for_caption(space: Workspace, record: Record, figure: go.Figure, how_to_read: str) -> None:
     with st.form("pin", border=False):
         caption = st.text_input(_("Caption"), placeholder=_("What does it show?"), max_chars=200)
         line = st.text_area(_("How to read it"), _without_clicks(how_to_read), max_chars=500)

@@ -16,6 +16,8 @@ from pages.widgets.share.downloads import download, whole_material
 from pages.widgets.share.link import copy_link, only_this_machine
 from pages.widgets.text import plain
 from pages.widgets.tied import tied
+lazy from engine.sharing.report import html_report
+lazy from engine.sharing.slides import deck
 
 
 def send(opened: Opened) -> None:
@@ -44,13 +46,9 @@ def _report_and_slides(opened: Opened) -> None:
     withheld, stem = _choose_withheld(opened), file_stem(opened.record.title)
 
     def report() -> bytes:
-        from engine.sharing.report import html_report
-
         return html_report(whole_material(opened, withheld))
 
     def slides() -> bytes:
-        from engine.sharing.slides import deck
-
         return deck(whole_material(opened, withheld))
 
     with buttons:

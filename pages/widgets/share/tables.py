@@ -14,6 +14,7 @@ from pages.widgets.margins.filling import labelled_download
 from pages.widgets.opened import Opened
 from pages.widgets.share.downloads import awaited_evaluation, download, whole_material
 from pages.widgets.text import plain
+lazy from engine.sharing.workbook import workbook
 
 CONTENTS = {
     "topics": N_("Each topic's name, words, counts and note."),
@@ -28,8 +29,6 @@ CONTENTS = {
 
 def tables(opened: Opened) -> None:
     def book() -> bytes:
-        from engine.sharing.workbook import workbook
-
         return workbook(whole_material(opened))
 
     stem = file_stem(opened.record.title)

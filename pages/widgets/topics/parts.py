@@ -95,7 +95,7 @@ def sparkline(trend: Trend | None, column: int) -> Markup:
         return Markup()
     days, labels = trend.periods.first.astype(float), trend.periods.labels
     shares = np.nan_to_num(trend.means.mean[:, column])
-    across, down = (days - days[0]) / np.ptp(days), 0.96 - 0.96 * shares / max(shares.max(), 1e-9)
+    across, down = (days - days[0]) / np.ptp(days), 0.96 - 0.96 * shares / shares.max(initial=1e-9)
     outline = ",".join(f"{x:.1%} {y:.0%}" for x, y in zip(across, down, strict=True))
     peak = _(
         "Share over time, highest in {period} ({share:.1%})",
