@@ -146,12 +146,13 @@ def log_likelihood(tokens: Tokens, topics: Ints, n_topics: int) -> float:
 
 
 def rows(
-    table: str, contests: dict[str, Contest], topics: list[int]
+    table: str, contests: dict[str, Contest], topics: list[int], repeats: int
 ) -> Iterator[tuple[object, ...]]:
     ratios = []
     for name, contest in contests.items():
         for n_topics in topics:
-            ratio, *cells = getattr(contest, table)(n_topics)
+            runs = sorted(getattr(contest, table)(n_topics) for _run in range(repeats))
+            ratio, *cells = runs[(repeats - 1) // 2]
             ratios.append(ratio)
             yield name, n_topics, f"{ratio:.1f}×", *cells
     yield "Geometric mean", "", f"{gmean(ratios):.1f}×", *[""] * len(TABLES[table])
@@ -164,6 +165,7 @@ def main() -> None:
     parser.add_argument("--corpora", nargs="+")
     parser.add_argument("--topics", nargs="+", type=int)
     parser.add_argument("--sweeps", type=int, default=100)
+    parser.add_argument("--repeats", type=int, default=1, help="show the run of median speed-up")
     parser.add_argument("--cpu-time", action="store_true", help="for one thread on a busy machine")
     options = parser.parse_args()
     clock = time.process_time if options.cpu_time else time.perf_counter
@@ -175,7 +177,8 @@ def main() -> None:
     print(f"tomotopy {tomotopy.__version__} ({tomotopy.isa}), {options.sweeps} sweeps")
     for table in options.tables or (TABLES if options.full else ["fit"]):
         topics = options.topics or TOPICS[: None if options.full else 3]
-        print_table((table, "K", "Speed-up", *TABLES[table]), rows(table, contests, list(topics)))
+        header = table, "K", "Speed-up", *TABLES[table]
+        print_table(header, rows(table, contests, list(topics), options.repeats))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ lazy from engine.fitting.run import use_workers
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+OUTPUT_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,6 +28,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         if "scheduler" in arguments:
             _join_cluster(arguments.scheduler)
         import_module(f"engine.cli.{arguments.module}").run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as with `| head`, which has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        return OUTPUT_CLOSED
     except KeyboardInterrupt:
         return INTERRUPTED
     except (TopicscopeError, OSError, MemoryError) as error:

@@ -1,9 +1,12 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from engine.base.files import PROJECT
 from engine.cli import main
 from tests.analysis.making import SMALL_CSV
 
@@ -155,3 +158,12 @@ def test_an_input_is_never_overwritten(saved, messy, capsys):
     assert topicscope("predict", saved, messy, "--out", messy) == 2
     assert "also an input" in capsys.readouterr().err
     assert messy.read_bytes() == before
+
+
+def test_a_reader_that_stops_early_gets_no_complaint():
+    command = [sys.executable, PROJECT / "topicscope.py", "inspect", SMALL_CSV]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        complaints = process.stderr.read()
+    assert b"pipe" not in complaints.lower()
+    assert process.returncode == 141
