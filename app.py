@@ -110,6 +110,8 @@ def main() -> None:
         page.run()
     except TopicscopeError as error:
         show_problem(error)
+    finally:
+        compiling.first_page_drawn.set()
 
 
 def show_failure(error: Exception) -> bool:

@@ -23,11 +23,13 @@ KERNELS = {
     "em": ("engine.fitting.plsa",),
 }
 SLOW_TO_IMPORT = ("scipy.optimize", "scipy.cluster.hierarchy", "arviz_stats.base")  # by a click
+FIRST_PAGE_SECONDS = 5
 
 KERNEL_FOLDERS = (PROJECT / "engine" / "models", PROJECT / "engine" / "corpus" / "words")
 
 _compilers: dict[str, subprocess.Popen[bytes]] = {}
 _began = time.monotonic()
+first_page_drawn = threading.Event()
 
 
 def warm_up(*groups: str) -> None:
@@ -66,6 +68,7 @@ def begin_and_load() -> None:
     """For a server: have everything in memory by the time that someone asks for it."""
 
     def load() -> None:
+        first_page_drawn.wait(FIRST_PAGE_SECONDS)  # importing holds the interpreter, and slows it
         import_module("engine.analysis.workspace")
         for group in KERNELS:
             if group in _compilers:
