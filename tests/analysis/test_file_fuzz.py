@@ -24,6 +24,7 @@ from tests.analysis.kept.make import FOLDER
 from tests.analysis.making import npy, rewritten
 from tests.analysis.planted import as_csv, planted_rows
 from tests.analysis.views import look_at_everything
+from tests.corpus.reading_helpers import with_spoilt_member
 from tests.fuzzing import EFFORT
 
 VALUES = {
@@ -138,3 +139,11 @@ def test_a_spoilt_settings_file(tmp_path):
         settings.write_bytes(content)
         statuses.add(main(command))
     assert statuses == {0, 2}
+
+
+@pytest.mark.parametrize("method", ["DEFLATED", "BZIP2", "LZMA", "ZSTANDARD"])
+def test_spoilt_compression_of_any_kind(method):
+    files = {"format.json": '{"format": 1, "version": "0.1.0"}'}
+    content = with_spoilt_member(files, "format.json", getattr(zipfile, f"ZIP_{method}"))
+    with pytest.raises(TopicscopeError, match="damaged"):
+        topics_file.read(io.BytesIO(content))

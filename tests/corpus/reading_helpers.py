@@ -39,12 +39,20 @@ def notices(reading):
     return " ".join(str(notice) for note in reading.files for notice in note.notices)
 
 
-def zipped(files):
+def zipped(files, method=zipfile.ZIP_DEFLATED):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), content, method)
     return packed.getvalue()
+
+
+def with_spoilt_member(files, name, method):
+    """A zip in which the compressed bytes of `name` are nonsense."""
+    content = bytearray(zipped(files, method))
+    start = content.index(name.encode()) + len(name) + 4
+    content[start : start + 12] = b"\xff" * 12
+    return bytes(content)
 
 
 def workbook(finish=None, **sheets):

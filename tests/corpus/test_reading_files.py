@@ -13,7 +13,15 @@ from engine.base.errors import TopicscopeError
 from engine.corpus.columns import propose_columns
 from engine.corpus.reading import Reading, read, sources_from_paths
 from engine.corpus.reading.documents import untypeset
-from tests.corpus.reading_helpers import TEXTS, pdf, read_files, table, workbook, zipped
+from tests.corpus.reading_helpers import (
+    TEXTS,
+    pdf,
+    read_files,
+    table,
+    with_spoilt_member,
+    workbook,
+    zipped,
+)
 
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
@@ -120,6 +128,15 @@ def test_chinese_names_in_a_zip_without_the_unicode_flag(tmp_path, encoding, nam
     for stand_in, name in stand_ins.items():
         archive = archive.replace(stand_in.encode(), name.encode(encoding))
     assert read_files(tmp_path, {"a.zip": archive}).table["file"].to_pylist() == names
+
+
+@pytest.mark.parametrize("method", ["DEFLATED", "BZIP2", "LZMA", "ZSTANDARD"])
+def test_a_spoilt_member_of_a_zip_costs_only_itself(tmp_path, method):
+    files = {"1.txt": TEXTS[0], "2.txt": TEXTS[1]}
+    archive = with_spoilt_member(files, "1.txt", getattr(zipfile, f"ZIP_{method}"))
+    reading = read_files(tmp_path, {"a.zip": archive})
+    assert reading.table["text"][1].as_py() == TEXTS[1]
+    assert "cannot be unpacked" in str(reading.problems["0"])
 
 
 def test_a_zip_writes_nowhere_that_it_names(tmp_path):

@@ -29,6 +29,7 @@ from engine.fitting.evaluation import Evaluation
 from engine.models.result import TopicModel
 
 FORMAT = 1
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 MOST_EXPANSION = 200  # times the file's size; a real one expands two- to twentyfold
 
 # What the zip, JSON, NumPy and Parquet readers, and our own checks, raise on spoilt bytes.
@@ -84,6 +85,8 @@ def read(stream: BinaryIO) -> list[Packed]:
     """The analysis, followed by those that look inside it."""
     try:
         with zipfile.ZipFile(stream) as archive:
+            if any(member.compress_type not in METHODS for member in archive.infolist()):
+                raise ValueError("a member is neither stored nor deflated")
             size = sum(member.file_size for member in archive.infolist())
             allowed = min(limits.MAX_TOPICS_FILE_BYTES, MOST_EXPANSION * stream.seek(0, 2) + 10**8)
             found = json.loads(archive.read("format.json"))["format"] if size <= allowed else FORMAT

@@ -19,6 +19,7 @@ from engine.corpus.values.cells import as_text, flags, matches, shortened, word_
 
 TOP = 200  # rows looked at
 MOST_TITLE_ROWS = 30
+MOST_VOTERS = 200  # columns asked whether a row is the header
 SENTENCE_END = r"[.!。！…]\s*$"
 TOTAL = r"(?i)^\s*((grand )?totals?|sum|summe|gesamt|totale|итого|合计|总计|合計):?\s*$"
 QUESTION = r"[?？:：]\s*$|^Q\d"
@@ -104,7 +105,7 @@ def _first_table_row(top: list[pa.Array], filled: Flags) -> int:
 
 def _is_header(columns: list[pa.Array]) -> bool:
     """Each column votes on whether its first cell is unlike those below it."""
-    named = [column for column in columns if column[0].is_valid]
+    named = [column for column in columns if column[0].is_valid][:MOST_VOTERS]
     firsts = [column[0].as_py().strip() for column in named]
     numbered = firsts == [str(number) for number in range(len(firsts))]
     if numbered and any(np.isnan(parse_numbers(column[1:])).all() for column in named):

@@ -16,7 +16,7 @@ from typing import BinaryIO
 import chardet
 
 from engine.base import limits
-from engine.base.disk import needing_room
+from engine.base.disk import DiskFullError, needing_room
 from engine.base.errors import TopicscopeError
 from engine.base.messages import Message, Progress, message
 from engine.corpus.reading.guards import check_bytes, check_expansion, check_files, check_zip
@@ -124,7 +124,9 @@ class Unpacker:
                 try:
                     with archive.open(member) as packed, _filling(files[-1]) as unpacked:
                         shutil.copyfileobj(packed, unpacked)
-                except UNPACK_ERRORS:
+                except DiskFullError, MemoryError:
+                    raise
+                except Exception:  # each method of compression has an error of its own
                     self._fail(files[-1])
         if not files:
             self.failures[source] = message("“{name}” has no files in it.", name=source.name)

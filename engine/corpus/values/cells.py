@@ -71,6 +71,8 @@ def sample(column: Column, size: int = 1000) -> pa.Array:
 
 def word_counts(cells: pa.Array) -> Ints:
     """Roughly how many words each cell holds; addresses and codes hold none."""
+    if not matches(cells, r"[^\x00-@]").any():  # no letters; the patterns below are slow to compile
+        return np.zeros(len(cells), int)
     prose = pc.replace_substring_regex(cells, r"(https?://|www\.)[!-~]+|[\w.+-]+@[\w.-]+", " ")
     prose = pc.replace_substring_regex(prose, UNSPACED + "{1,2}", " xx ")
     prose = pc.replace_substring_regex(prose, r"\S*[\d_/\\]\S*", " ")
