@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Flags = NDArray[np.bool_]
+# Not NDArray, which msgspec expands: a stored array's field is recognised by these very values.
+Floats = np.ndarray[tuple[Any, ...], np.dtype[np.floating[Any]]]
+Ints = np.ndarray[tuple[Any, ...], np.dtype[np.integer[Any]]]
+Flags = np.ndarray[tuple[Any, ...], np.dtype[np.bool_]]

@@ -27,7 +27,7 @@ def test_blank_labels_are_filled_in_with_two_clicks(page, tmp_path):
     expect(page.locator(".answer")).to_contain_text("The model is right on", timeout=180_000)
     with page.expect_download() as download:
         page.get_by_role("button", name="Your table, labelled").click()
-    labelled = pd.read_excel(download.value.path())
+    labelled = pd.read_excel(download.value.path(), engine="openpyxl")
     assert (labelled.category_origin == "predicted").tolist() == blank.tolist()
     assert (labelled.category_filled == frame.category)[blank].mean() > 0.7
 
